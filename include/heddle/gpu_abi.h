@@ -36,3 +36,14 @@ typedef struct {
  * follow the second. */
 #define HD_GPU_PRINTF "__heddle_gpu_printf" /* int (const char *format, const void *slots) */
 #define HD_GPU_ABORT "__heddle_gpu_abort"   /* void (const char *message) */
+
+/* For a GPU whose driver has no malloc. A module that needs it has a variable of this name, which
+ * the runtime fills before any launch. A device has one heap, zeroed at first and aligned to 16. */
+typedef struct {
+    char *memory;
+    unsigned long size;
+} HdGpuHeap;
+
+#define HD_GPU_HEAP "__heddle_gpu_heap"
+#define HD_GPU_ALLOCATE "__heddle_gpu_allocate" /* void *(unsigned long size) */
+#define HD_GPU_RELEASE "__heddle_gpu_release"   /* void (void *memory) */

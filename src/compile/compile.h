@@ -9,6 +9,7 @@
 #include "lower/lower.h"
 #include "target/cpu/cpu.h"
 #include "target/ptx/targets.h"
+#include "target/spirv/program.h"
 
 typedef enum {
     COMPILE_OK,
@@ -45,6 +46,7 @@ typedef enum {
     PHASE_SUMMARISE,
     PHASE_GENERATE_CPU,
     PHASE_GENERATE_PTX,
+    PHASE_GENERATE_SPIRV,
     PHASE_COUNT
 } HdPhase;
 
@@ -106,6 +108,10 @@ HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant 
 /* Links the modules with the device library and generates a PTX module. */
 HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,
                             HdBytes *output);
+
+/* Likewise for a Vulkan device. */
+HdCompileStatus compile_spirv(HdCompiler *compiler, HdBytes modules, const HdSpirvTarget *target,
+                              HdSpirvOutput kind, HdBytes *output);
 
 /* Links likewise, and says what each kernel reads and writes. */
 HdCompileStatus compile_effects(HdCompiler *compiler, HdBytes modules, HdBytes *output);

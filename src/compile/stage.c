@@ -15,6 +15,7 @@ const char *compile_phase_name(HdPhase phase)
         [PHASE_SUMMARISE] = "summarise kernels",
         [PHASE_GENERATE_CPU] = "generate CPU code",
         [PHASE_GENERATE_PTX] = "generate PTX",
+        [PHASE_GENERATE_SPIRV] = "generate SPIR-V",
     };
     return names[phase];
 }

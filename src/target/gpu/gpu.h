@@ -5,6 +5,7 @@
 #pragma once
 
 #include "opt/opt.h"
+#include "target/gpu/launch.h"
 
 enum { GPU_WARP = 32, GPU_MAX_THREADS = 1024 };
 
@@ -23,7 +24,7 @@ typedef enum {
 } HdGridFill;
 
 /* The strings are formulas (see formula.h), or NULL where the host cannot know. */
-typedef struct {
+struct HdGpuLaunch {
     HdFunc *kernel;
     uint32_t argument_count; /* the source's */
     HdGridFill fill;
@@ -32,9 +33,7 @@ typedef struct {
     const char *threads, *iterations;
     /* For each, the kernel has two more parameters: see gpu_reciprocal. */
     VEC(const char *) divisors;
-} HdGpuLaunch;
-
-enum { GPU_MAX_DIVISORS = 8 };
+};
 
 typedef VEC(HdGpuLaunch) HdGpuLaunches;
 

@@ -69,19 +69,19 @@ static void find_needs(HdNeeds *n, const HdFunc *fn)
 {
     bool *is_running = map_get_pointer(&n->is_running, fn);
     if (is_running) {
-        n->needs |= *is_running ? PTX_NEEDS_STACK : 0;
+        n->needs |= *is_running ? GPU_NEEDS_STACK : 0;
         return;
     }
     is_running = arena_copy(n->arena, &(bool){true}, sizeof(bool));
     map_put_pointer(n->arena, &n->is_running, fn, is_running);
-    n->needs |= strcmp(fn->symbol->name, GPU_ALLOCATE) == 0 ? PTX_NEEDS_HEAP : 0;
+    n->needs |= strcmp(fn->symbol->name, GPU_ALLOCATE) == 0 ? GPU_NEEDS_HEAP : 0;
     IR_WALK(inst, &fn->body) {
-        n->needs |= inst->op == IR_PRINTF || inst->op == IR_ABORT ? PTX_NEEDS_OUTPUT : 0;
-        n->needs |= inst->op == IR_HEAP_ALLOCATE ? PTX_NEEDS_HEAP : 0;
+        n->needs |= inst->op == IR_PRINTF || inst->op == IR_ABORT ? GPU_NEEDS_OUTPUT : 0;
+        n->needs |= inst->op == IR_HEAP_ALLOCATE ? GPU_NEEDS_HEAP : 0;
         if (inst->op == IR_CALL && ir_callee(inst)) {
             find_needs(n, ir_callee(inst));
         } else if (inst->op == IR_CALL) {
-            n->needs |= PTX_NEEDS_STACK;
+            n->needs |= GPU_NEEDS_STACK;
             VEC_FOR_EACH(symbol, &n->module->symbols)
                 if ((*symbol)->func && !(*symbol)->func->kernel)
                     find_needs(n, (*symbol)->func);

@@ -159,7 +159,7 @@ HdCudaCode cuda_make_code(HdArena *arena, const HdImage *image, const HdPtxTarge
 typedef struct {
     const HdPtxKernel *ptx;
     CUfunction function;
-    HdPtxLimits limits;
+    HdGpuLimits limits;
     HdCudaOutput *output; /* NULL unless it may print or abort */
 } HdCudaKernel;
 

@@ -130,11 +130,11 @@ static void launch(HdDevice *device, const HdLaunch *what)
     cuda_coming_launch = NULL;
     HdGpu *gpu = gpu_of(device);
     const HdCudaKernel *kernel = what->kernel->handle;
-    HdPtxLaunch plan =
-        ptx_plan_launch(kernel->ptx, &kernel->limits, what->arguments, what->teams, what->threads);
+    HdGpuGrid plan = gpu_follow_recipe(kernel->ptx->recipe, &kernel->limits, what->arguments,
+                                       what->teams, what->threads);
     /* The driver knows each parameter's size, and a narrow one is at the start of its slot. */
     uint32_t own_count = kernel->ptx->argument_count;
-    void *parameters[own_count + PTX_MAX_EXTRA_ARGUMENTS];
+    void *parameters[own_count + GPU_MAX_EXTRA_ARGUMENTS];
     for (uint32_t i = 0; i < own_count; i++)
         parameters[i] = (void *)&what->arguments[i];
     for (uint32_t i = 0; i < plan.extra_count; i++)

@@ -83,16 +83,16 @@ static void load_module(HdGpu *gpu, const HdImage *image, HdCudaModule *module)
     module->arena.out_of_memory = &modules.out_of_memory;
     HdCudaCode code = code_for(gpu, image, target, &module->arena);
     *module = (HdCudaModule){.target = target, .code = code, .arena = module->arena};
-    if (module->code.needs & PTX_NEEDS_HEAP)
+    if (module->code.needs & GPU_NEEDS_HEAP)
         cuda_raise_heap_limit(gpu);
     module->handle = load(gpu, &module->code);
     module->resets = gpu->resets;
     CUdeviceptr state = find_global(gpu, module, HD_GPU_STATE);
     if (state)
-        module->output = cuda_output_connect(gpu, state, module->code.needs & PTX_NEEDS_OUTPUT);
+        module->output = cuda_output_connect(gpu, state, module->code.needs & GPU_NEEDS_OUTPUT);
 }
 
-static HdPtxLimits read_limits(const HdGpu *gpu, CUfunction function)
+static HdGpuLimits read_limits(const HdGpu *gpu, CUfunction function)
 {
     static const char action[] = "read the kernel's limits";
     const HdCudaApi *api = gpu->api;
@@ -100,10 +100,10 @@ static HdPtxLimits read_limits(const HdGpu *gpu, CUfunction function)
     cuda_check(gpu,
                api->FuncGetAttribute(&max_block, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
                action);
-    int block = max_block < PTX_USUAL_BLOCK ? max_block : PTX_USUAL_BLOCK;
+    int block = max_block < GPU_USUAL_BLOCK ? max_block : GPU_USUAL_BLOCK;
     cuda_check(gpu, api->OccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, block, 0),
                action);
-    return (HdPtxLimits){gpu->processors, (uint32_t)max_block,
+    return (HdGpuLimits){gpu->processors, (uint32_t)max_block,
                          (uint32_t)(block * (blocks ? blocks : 1))};
 }
 
@@ -116,11 +116,11 @@ static HdCudaKernel *prepare_kernel(HdGpu *gpu, HdCudaModule *module, const char
     CUresult result = CUDA_WITH_ALL_ROOM(
         gpu, gpu->api->ModuleGetFunction(&kernel->function, module->handle, ptx->name));
     cuda_check(gpu, result, "load the kernel");
-    if (ptx->needs & PTX_NEEDS_STACK)
+    if (ptx->needs & GPU_NEEDS_STACK)
         cuda_raise_stack_limit(gpu, kernel->function);
     kernel->ptx = ptx;
     kernel->limits = read_limits(gpu, kernel->function);
-    kernel->output = ptx->needs & PTX_NEEDS_OUTPUT ? module->output : NULL;
+    kernel->output = ptx->needs & GPU_NEEDS_OUTPUT ? module->output : NULL;
     return kernel;
 }
 

@@ -1,0 +1,45 @@
+/* The choice of grid and block for an OpenMP kernel. A back end writes a recipe beside the code, as
+ * one line of text, and the runtime follows it at each launch. */
+#pragma once
+
+#include "support/text.h"
+#include "support/vec.h"
+
+enum {
+    GPU_NEEDS_OUTPUT = 1, /* it may print or abort: see <heddle/gpu_abi.h> */
+    GPU_NEEDS_STACK = 2,  /* it may recur, so the driver cannot tell how much */
+    GPU_NEEDS_HEAP = 4,   /* it calls malloc */
+};
+
+enum {
+    GPU_MAX_DIVISORS = 8,
+    GPU_MAX_EXTRA_ARGUMENTS = 2 * GPU_MAX_DIVISORS,
+    GPU_USUAL_BLOCK = 256
+};
+
+typedef struct HdGpuLaunch HdGpuLaunch;
+typedef struct HdGpuRecipe HdGpuRecipe;
+
+void gpu_put_recipe(HdText *out, const HdGpuLaunch *launch);
+/* `text` ends in a newline or a NUL. NULL if it is malformed. */
+const HdGpuRecipe *gpu_read_recipe(HdArena *arena, const char *text, uint32_t argument_count,
+                                   uint32_t needs);
+
+/* Of one kernel on one GPU. */
+typedef struct {
+    uint32_t processors;
+    uint32_t max_block;
+    uint32_t resident_threads; /* per processor: the occupancy with blocks of GPU_USUAL_BLOCK */
+} HdGpuLimits;
+
+typedef struct {
+    uint32_t blocks, threads; /* in the x dimension; no dynamic shared memory is needed */
+    /* The kernel takes these after its own arguments. */
+    uint32_t extra_count;
+    uint64_t extra[GPU_MAX_EXTRA_ARGUMENTS];
+} HdGpuGrid;
+
+/* `teams` and `threads` are the clauses' values where the host knows them, else 0. It allocates
+ * nothing, and any number of threads may call it. */
+HdGpuGrid gpu_follow_recipe(const HdGpuRecipe *recipe, const HdGpuLimits *limits,
+                            const uint64_t *arguments, int teams, int threads);

@@ -65,7 +65,6 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc; i++)
         add_unit(library, &diags, argv[i]);
     check_complete(library, &diags);
-    diags.errors = 0; /* SCAFFOLD */
     if (!diags.errors) {
         opt_module(library, &(HdOptOptions){.level = 2, .verify = true});
         write_library(library, &diags, argv[1]);

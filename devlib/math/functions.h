@@ -7,6 +7,7 @@
 #include "directed.h"
 #include "erf.h"
 #include "erf_inverse.h"
+#include "exact.h"
 #include "exp.h"
 #include "fma.h"
 #include "gamma.h"

@@ -14,6 +14,7 @@
 typedef struct HdDevice HdDevice;
 typedef struct HdDataEnvironment HdDataEnvironment;
 typedef struct HdStreamOps HdStreamOps;
+typedef struct HdStreamBasis HdStreamBasis;
 typedef struct HdJitOps HdJitOps;
 
 /* What a kernel may do with a pointer argument. */
@@ -100,6 +101,7 @@ typedef struct {
      * the image, and the caller keeps it. */
     HdGridStatus (*find_grid_kernel)(HdDevice *, HdSite *, HdGridKernel *kernel);
     HdGridStatus (*launch_grid)(HdDevice *, const HdGridLaunch *);
+    const HdStreamBasis *basis;
     const HdStreamOps *streams;
     const HdJitOps *jit;
 } HdDeviceOps;

@@ -15,12 +15,14 @@ typedef enum {
     MEMORY_MANAGED,
     MEMORY_PINNED,
     MEMORY_REGISTERED, /* the program's own, so `allocate` is given its address */
-    MEMORY_VARIABLE    /* of an image; released when that goes, if it shares the host's memory */
+    MEMORY_VARIABLE,   /* of an image; released when that goes, if the device has a basis */
+    MEMORY_ALIAS       /* where kernels reach pinned or registered memory; never asked for */
 } HdMemoryKind;
 
 typedef struct {
     enum cudaMemoryType type;
-    int device; /* that it was allocated for */
+    int device;       /* that it was allocated for */
+    bool may_be_host; /* it is device memory, but the host has other memory at that address */
 } HdPlace;
 
 /* Memory that is laid out as slices of rows. */
@@ -84,7 +86,7 @@ struct HdStreamOps {
     cudaError_t (*set_flags)(HdDevice *, unsigned flags); /* NULL if they mean nothing to it */
     cudaError_t (*get_limit)(HdDevice *, enum cudaLimit, size_t *value);
     cudaError_t (*set_limit)(HdDevice *, enum cudaLimit, size_t value);
-    /* NULL for a kind that has only one device. */
+    /* NULL for a kind of which the API offers only the first device. */
     cudaError_t (*can_reach)(HdDevice *, HdDevice *peer, int *can);
     cudaError_t (*set_reach)(HdDevice *, HdDevice *peer, bool is_enabled);
 
@@ -96,7 +98,7 @@ struct HdStreamOps {
     cudaError_t (*keep_released)(HdDevice *, uint64_t size); /* a hint for those two, or NULL */
     cudaError_t (*available)(HdDevice *, size_t *available, size_t *total);
     HdPlace (*locate)(HdDevice *, const void *pointer);
-    /* NULL if the address is always the same. */
+    /* Gives NULL if kernels cannot reach it. */
     cudaError_t (*map_host)(HdDevice *, void *on_host, void **on_device);
     cudaError_t (*copy)(HdDevice *, const HdBoxCopy *, HdOrder);
     cudaError_t (*fill)(HdDevice *, HdBox, size_t width, size_t height, uint8_t value, HdOrder);
@@ -166,6 +168,13 @@ static inline size_t box_size(struct cudaExtent extent)
 static inline uint64_t box_row(HdBox box, size_t y, size_t z)
 {
     return box.address + (z * box.rows + y) * box.pitch;
+}
+
+static inline HdDirection box_direction(bool is_to_device, bool is_from_device)
+{
+    return is_to_device == is_from_device ? COPY_ON_DEVICE
+           : is_to_device                 ? COPY_TO_DEVICE
+                                          : COPY_FROM_DEVICE;
 }
 
 static inline HdTraceKind box_trace_kind(const HdBoxCopy *copy)

@@ -10,6 +10,7 @@ static _Thread_local cudaError_t last_error;
 
 static struct {
     const HdDevices *devices;
+    int device_count;
     HdDeviceState *states;
     bool is_forked; /* the child has none of the threads that run streams */
 } api;
@@ -24,6 +25,9 @@ static void start(void)
     const HdDevices *devices = devices_find();
     if (devices->error[0])
         runtime_error(NULL, "%s", devices->error);
+    /* The API needs its devices to share one space of addresses. */
+    api.device_count =
+        devices->count && !devices->items->ops->streams->can_reach ? 1 : devices->count;
     api.states = runtime_allocate(((size_t)devices->count + 1) * sizeof *api.states);
     pthread_atfork(NULL, NULL, enter_child);
     __atomic_store_n(&api.devices, devices, __ATOMIC_RELEASE);
@@ -37,7 +41,7 @@ cudaError_t api_count_devices(int *count)
     *count = 0;
     REQUIRE(!api.is_forked, InitializationError);
     REQUIRE(!api_is_in_host_function, NotPermitted);
-    *count = api.devices->count;
+    *count = api.device_count;
     return *count ? cudaSuccess : cudaErrorNoDevice;
 }
 

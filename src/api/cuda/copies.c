@@ -40,11 +40,20 @@ static bool is_dense(HdBox box, HdBoxExtent extent)
     return box.pitch == extent.width && (box.rows == extent.height || extent.depth == 1);
 }
 
-/* The kind decides only where the memory does not: managed memory is on either side. */
+/* The kind decides only where the memory does not: managed memory is on either side, and an
+ * address may be in use on both. */
 static cudaError_t find_side(const HdCall *call, HdBox *box, HdCopyKind kind,
                              bool is_said_on_device, bool *is_on_device)
 {
-    box->type = call->ops->locate(call->device, (const void *)box->address).type;
+    HdPlace place = call->ops->locate(call->device, (const void *)box->address);
+    if (place.may_be_host && kind == cudaMemcpyDefault) {
+        runtime_error(NULL,
+                      "%p is an address of both the host and the device, so the copy needs a kind "
+                      "other than cudaMemcpyDefault",
+                      (void *)box->address);
+        return cudaErrorInvalidMemcpyDirection;
+    }
+    box->type = place.may_be_host && !is_said_on_device ? cudaMemoryTypeUnregistered : place.type;
     REQUIRE(box->type != cudaMemoryTypeUnregistered || !is_said_on_device, InvalidValue);
     *is_on_device = box->type == cudaMemoryTypeManaged
                         ? is_said_on_device || kind == cudaMemcpyDefault
@@ -70,10 +79,7 @@ static cudaError_t copy_box(HdBox to, HdBox from, HdBoxExtent extent, HdCopyKind
                       &is_from_device));
 
     size_t size = box_size(extent);
-    HdBoxCopy copy = {to, from, extent,
-                      is_to_device == is_from_device ? COPY_ON_DEVICE
-                      : is_to_device                 ? COPY_TO_DEVICE
-                                                     : COPY_FROM_DEVICE};
+    HdBoxCopy copy = {to, from, extent, box_direction(is_to_device, is_from_device)};
     if (is_dense(to, extent) && is_dense(from, extent))
         copy.extent = (HdBoxExtent){size, 1, 1};
     HdTraceSpan wait =

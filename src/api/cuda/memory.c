@@ -136,19 +136,14 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
     return API_DO(available, available ? available : &unwanted, total ? total : &unwanted);
 }
 
-static cudaError_t map_host(const HdCall *call, void *on_host, void **on_device)
-{
-    *on_device = on_host;
-    return call->ops->map_host ? call->ops->map_host(call->device, on_host, on_device)
-                               : cudaSuccess;
-}
-
 cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned flags)
 {
     API_ENTER();
     API_REQUIRE(on_device && !flags, InvalidValue);
     API_REQUIRE(call.ops->locate(call.device, on_host).type == cudaMemoryTypeHost, InvalidValue);
-    return api_finish(&call, map_host(&call, on_host, on_device));
+    API_TRY(call.ops->map_host(call.device, on_host, on_device));
+    API_REQUIRE(*on_device, InvalidValue);
+    return cudaSuccess;
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
@@ -164,7 +159,7 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
         .hostPointer = place.type == cudaMemoryTypeDevice ? NULL : (void *)pointer,
     };
     if (place.type == cudaMemoryTypeHost)
-        API_TRY(map_host(&call, (void *)pointer, &attributes->devicePointer));
+        API_TRY(call.ops->map_host(call.device, (void *)pointer, &attributes->devicePointer));
     return cudaSuccess;
 }
 

@@ -310,13 +310,13 @@ static HdUnit *take_unit(const struct __heddle_cuda_unit *tables)
     return unit;
 }
 
-/* The CPU device runs the library's own code, which is about to go. */
+/* Work in the runtime's own streams refers to the library, which is about to go. */
 static void unload(HdUnit *unit, int number)
 {
     HdCall call;
     if (api_find_device(number, &call) != cudaSuccess)
         return;
-    if (call.device->ops->shares_host_memory) {
+    if (call.device->ops->basis) {
         call.ops->synchronize(call.device);
         FOR_EACH_ENTRY(entry, unit)
             if (!entry->is_kernel)

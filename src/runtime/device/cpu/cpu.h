@@ -7,7 +7,7 @@
 
 /* Final once its `count` has been called. */
 extern HdDeviceOps cpu_device_ops;
-extern const HdStreamOps cpu_stream_ops;
+extern const HdStreamBasis cpu_stream_basis;
 extern const HdJitOps cpu_jit_ops;
 
 /* ---- device.c ---- */

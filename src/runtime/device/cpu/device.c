@@ -1,6 +1,7 @@
 /* The CPU device behind the interface of all devices, and its choice of instruction set. */
 #include "runtime/device/cpu/cpu.h"
 #include "runtime/device/cpu/pool.h"
+#include "runtime/device/streams/basis.h"
 #include "runtime/effects.h"
 
 #include <pthread.h>
@@ -190,7 +191,8 @@ static HdGridStatus launch_grid(HdDevice *device, const HdGridLaunch *what)
 HdDeviceOps cpu_device_ops = {
     .reaches_host_memory = true,
     .shares_host_memory = true,
-    .streams = &cpu_stream_ops,
+    .streams = &scheduled_stream_ops,
+    .basis = &cpu_stream_basis,
     .jit = &cpu_jit_ops,
     .count = count,
     .describe = describe,

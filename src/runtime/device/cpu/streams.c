@@ -1,256 +1,82 @@
-/* The CPU device's streams and events, behind the interface of all devices. */
-#include "runtime/device/cpu/streams.h"
-
+/* The CPU device in a GPU's terms. A multiprocessor is a thread of the pool, which runs one block
+ * at a time. */
 #include "runtime/device/cpu/cpu.h"
-#include "runtime/device/cpu/wait.h"
+#include "runtime/device/cpu/pool.h"
+#include "runtime/device/streams/basis.h"
 
-#include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
+/* Those of sm_80, which `cpu` counts as. */
+enum { CPU_ARCH = 80, CPU_USUAL_SHARED = 48 << 10, CPU_MOST_SHARED = 163 << 10 };
 
-static void unlock_on_return(const bool *unused)
+static void identify(HdDevice *device, cudaDeviceProp *properties)
 {
-    (void)unused;
-    schedule_unlock();
+    (void)device;
+    snprintf(properties->name, sizeof properties->name, "heddle CPU device");
 }
 
-/* Holds the schedule's lock until the function returns. */
-#define LOCK() \
-    schedule_lock(); \
-    __attribute__((cleanup(unlock_on_return), unused)) const bool is_locked = true
-
-/* ---- Streams ---- */
-
-cudaError_t cpu_submit(HdWork *work, HdOrder order)
+static size_t memory_size(HdDevice *device, size_t *offered)
 {
-    LOCK();
-    HdStream *stream = schedule_find_stream(order.stream);
-    if (!stream) {
-        free(work);
-        return cudaErrorInvalidResourceHandle;
+    (void)device;
+    static atomic_size_t total;
+    if (!total)
+        total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    /* Programs take what is said to be free, and the host needs its share. */
+    *offered = total / 2;
+    return total;
+}
+
+/* In kHz. Programs divide by it, so a CPU that does not say is taken to make 1 GHz. */
+static int clock_rate(void)
+{
+    long megahertz = 0;
+    char line[256];
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    while (file && megahertz < 1 && fgets(line, sizeof line, file))
+        if (!strncmp(line, "cpu MHz", strlen("cpu MHz")) && strchr(line, ':'))
+            megahertz = strtol(strchr(line, ':') + 1, NULL, 10);
+    if (file)
+        fclose(file);
+    return megahertz < 1 ? 1000000 : (int)megahertz * 1000;
+}
+
+static int last_level_cache(void)
+{
+    long size = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (size <= 0)
+        size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return size <= 0 ? 0 : size > INT_MAX ? INT_MAX : (int)size;
+}
+
+/* What the device lacks, or the system does not tell, is 0. */
+static int value_of(HdDevice *device, enum cudaDeviceAttr attribute)
+{
+    (void)device;
+    switch (attribute) {
+    case cudaDevAttrComputeCapabilityMajor: return CPU_ARCH / 10;
+    case cudaDevAttrMultiProcessorCount: return pool_size();
+    case cudaDevAttrClockRate: return clock_rate();
+    case cudaDevAttrL2CacheSize: return last_level_cache();
+    case cudaDevAttrMaxThreadsPerBlock:
+    case cudaDevAttrMaxThreadsPerMultiProcessor:
+    case cudaDevAttrMaxBlockDimX:
+    case cudaDevAttrMaxBlockDimY: return HD_CPU_MAX_THREADS;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return CPU_USUAL_SHARED;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return CPU_MOST_SHARED;
+    case cudaDevAttrMaxBlocksPerMultiprocessor:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrDirectManagedMemAccessFromHost:
+    case cudaDevAttrHostNativeAtomicSupported:
+    case cudaDevAttrHostRegisterReadOnlySupported:
+    case cudaDevAttrCanUseHostPointerForRegisteredMem: return 1;
+    default: return streams_usual_attribute(attribute);
     }
-    HdMark mark = schedule_submit(stream, work, !order.is_async);
-    return order.is_async ? cudaSuccess : schedule_await(mark, false);
 }
 
-static cudaError_t priority_range(HdDevice *device, int *least, int *greatest)
-{
-    (void)device;
-    *least = LEAST_PRIORITY;
-    *greatest = GREATEST_PRIORITY;
-    return cudaSuccess;
-}
-
-static cudaError_t create_stream(HdDevice *device, unsigned flags, int priority,
-                                 cudaStream_t *handle)
-{
-    (void)device;
-    LOCK();
-    priority = priority > LEAST_PRIORITY      ? LEAST_PRIORITY
-               : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
-                                              : priority;
-    *handle = (cudaStream_t)schedule_create_stream(flags, priority);
-    return cudaSuccess;
-}
-
-static cudaError_t destroy_stream(HdDevice *device, cudaStream_t handle)
-{
-    (void)device;
-    LOCK();
-    HdStream *stream = schedule_find_stream(handle);
-    REQUIRE(stream, InvalidResourceHandle);
-    schedule_destroy_stream(stream);
-    return cudaSuccess;
-}
-
-static cudaError_t describe_stream(HdDevice *device, cudaStream_t handle, unsigned *flags,
-                                   int *priority)
-{
-    (void)device;
-    LOCK();
-    const HdStream *stream = schedule_find_stream(handle);
-    REQUIRE(stream, InvalidResourceHandle);
-    *flags = stream->flags;
-    *priority = stream->priority;
-    return cudaSuccess;
-}
-
-static cudaError_t await_stream(HdDevice *device, cudaStream_t handle, bool only_asks)
-{
-    (void)device;
-    LOCK();
-    const HdStream *stream = schedule_find_stream(handle);
-    REQUIRE(stream, InvalidResourceHandle);
-    return schedule_await_stream(stream, only_asks);
-}
-
-/* ---- Events ---- */
-
-typedef struct {
-    HdMark mark; /* of its latest record; zero before the first */
-    bool is_timed;
-    int64_t nanoseconds;
-} HdEvent;
-
-typedef struct {
-    HdWork work;
-    HdEvent *event; /* which may be gone by the time that it runs */
-} HdRecord;
-
-static void *events; /* a tree, for tsearch, under the schedule's lock */
-
-static int compare_addresses(const void *a, const void *b)
-{
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
-}
-
-static HdEvent *find_event(const void *handle)
-{
-    HdEvent **node = (HdEvent **)tfind(handle, &events, compare_addresses);
-    return node ? *node : NULL;
-}
-
-static cudaError_t create_event(HdDevice *device, unsigned flags, cudaEvent_t *handle)
-{
-    (void)device;
-    LOCK();
-    HdEvent *event = runtime_allocate(sizeof *event);
-    event->is_timed = !(flags & cudaEventDisableTiming);
-    if (!tsearch(event, &events, compare_addresses))
-        runtime_fail(NULL, "out of host memory");
-    *handle = (cudaEvent_t)event;
-    return cudaSuccess;
-}
-
-static cudaError_t destroy_event(HdDevice *device, cudaEvent_t handle)
-{
-    (void)device;
-    LOCK();
-    REQUIRE(tdelete(handle, &events, compare_addresses), InvalidResourceHandle);
-    free(handle);
-    return cudaSuccess;
-}
-
-/* A record that is older than the event's latest leaves the time alone. */
-static cudaError_t run_record(HdWork *work, cudaError_t fault)
-{
-    HdEvent *event = find_event(((HdRecord *)work)->event);
-    if (event && event->mark.serial == work->serial)
-        event->nanoseconds = wait_nanoseconds();
-    return fault;
-}
-
-static cudaError_t record_event(HdDevice *device, cudaEvent_t handle, cudaStream_t in)
-{
-    (void)device;
-    LOCK();
-    HdEvent *event = find_event(handle);
-    HdStream *stream = schedule_find_stream(in);
-    REQUIRE(event && stream, InvalidResourceHandle);
-    HdRecord *record = runtime_allocate(sizeof *record);
-    *record = (HdRecord){{.run = run_record, .unit = UNIT_NONE}, event};
-    event->mark = schedule_next_mark(stream);
-    schedule_submit(stream, &record->work, false);
-    return cudaSuccess;
-}
-
-static cudaError_t follow_event(HdDevice *device, cudaStream_t in, cudaEvent_t handle)
-{
-    (void)device;
-    LOCK();
-    const HdEvent *event = find_event(handle);
-    HdStream *stream = schedule_find_stream(in);
-    REQUIRE(event && stream, InvalidResourceHandle);
-    HdWork *wait = runtime_allocate(sizeof *wait);
-    *wait = (HdWork){.unit = UNIT_NONE, .after = event->mark};
-    schedule_submit(stream, wait, false);
-    return cudaSuccess;
-}
-
-static cudaError_t await_event(HdDevice *device, cudaEvent_t handle, bool only_asks)
-{
-    (void)device;
-    LOCK();
-    const HdEvent *event = find_event(handle);
-    REQUIRE(event, InvalidResourceHandle);
-    return schedule_await(event->mark, only_asks);
-}
-
-static cudaError_t elapsed(HdDevice *device, cudaEvent_t start, cudaEvent_t end,
-                           float *milliseconds)
-{
-    (void)device;
-    LOCK();
-    const HdEvent *first = find_event(start), *last = find_event(end);
-    REQUIRE(first && first->is_timed && first->mark.serial, InvalidResourceHandle);
-    REQUIRE(last && last->is_timed && last->mark.serial, InvalidResourceHandle);
-    REQUIRE(schedule_has_reached(first->mark) && schedule_has_reached(last->mark), NotReady);
-    *milliseconds = (float)((double)(last->nanoseconds - first->nanoseconds) / 1e6);
-    return cudaSuccess;
-}
-
-/* ---- The device ---- */
-
-static cudaError_t enter(HdDevice *device)
-{
-    (void)device;
-    return schedule_fault();
-}
-
-cudaError_t cpu_synchronize(HdDevice *device)
-{
-    (void)device;
-    LOCK();
-    return schedule_await_all();
-}
-
-static cudaError_t reset(HdDevice *device)
-{
-    schedule_lock();
-    schedule_reset();
-    tdestroy(events, free);
-    events = NULL;
-    schedule_unlock();
-    cpu_flush_output(device);
-    cpu_reset_memory();
-    cpu_reset_limits();
-    return cudaSuccess;
-}
-
-const HdStreamOps cpu_stream_ops = {
-    .identify = cpu_identify,
-    .attribute = cpu_attribute,
-    .reset = reset,
-    .enter = enter,
-    .synchronize = cpu_synchronize,
-    .flush_output = cpu_flush_output,
-    .get_limit = cpu_get_limit,
-    .set_limit = cpu_set_limit,
-    .allocate = cpu_allocate_kind,
-    .release = cpu_release_kind,
-    .allocate_async = cpu_allocate_async,
-    .release_async = cpu_release_async,
-    .available = cpu_available,
-    .locate = cpu_locate,
-    .copy = cpu_copy_box,
-    .fill = cpu_fill,
-    .priority_range = priority_range,
-    .create_stream = create_stream,
-    .destroy_stream = destroy_stream,
-    .describe_stream = describe_stream,
-    .await_stream = await_stream,
-    .follow_event = follow_event,
-    .call_host = cpu_call_host,
-    .create_event = create_event,
-    .destroy_event = destroy_event,
-    .record_event = record_event,
-    .await_event = await_event,
-    .elapsed = elapsed,
-    .find_variable = cpu_find_variable,
-    .find_kernel = cpu_find_stream_kernel,
-    .get_kernel_attribute = cpu_get_kernel_attribute,
-    .set_kernel_attribute = cpu_set_kernel_attribute,
-    .occupancy = cpu_occupancy,
-    .launch = cpu_launch_in_stream,
-};
+const HdStreamBasis cpu_stream_basis = {identify, value_of, memory_size, NULL};

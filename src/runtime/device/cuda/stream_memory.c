@@ -74,7 +74,7 @@ HdPlace cuda_locate(HdDevice *device, const void *pointer)
     unsigned type = 0, is_managed = 0;
     int ordinal = 0;
     void *values[] = {&type, &is_managed, &ordinal};
-    HdPlace place = {cudaMemoryTypeUnregistered, device->number};
+    HdPlace place = {cudaMemoryTypeUnregistered, device->number, false};
     if (GPU_RESULT(gpu, PointerGetAttributes, COUNT_OF(wanted), wanted, values,
                    (uintptr_t)pointer) != CUDA_SUCCESS ||
         !type)

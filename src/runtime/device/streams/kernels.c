@@ -1,101 +1,10 @@
-/* What goes into the CPU device's streams: copies, fills, host calls and kernels. */
-#include "runtime/device/cpu/streams.h"
+/* Kernels in streams, and what they print. */
+#include "runtime/device/streams/streams.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* ---- Copies and fills ---- */
-
-typedef struct {
-    HdWork work;
-    HdDevice *device;
-    HdBoxCopy copy;
-    uint8_t value; /* of a fill, which uses only the destination */
-} HdMove;
-
-static bool holds(HdBox box, struct cudaExtent extent)
-{
-    uint64_t end = box_row(box, extent.height - 1, extent.depth - 1) + extent.width;
-    return cpu_is_in_bounds(box.address, end - box.address);
-}
-
-static cudaError_t run_copy(HdWork *work, cudaError_t fault)
-{
-    const HdMove *move = (HdMove *)work;
-    const HdBoxCopy *copy = &move->copy;
-    HdDevice *device = move->device;
-    HdTraceSpan span = trace_begin(device, box_trace_kind(copy));
-    if (copy->direction == COPY_FROM_DEVICE)
-        runtime_expect_writes(copy->to.address, copy->extent.width);
-    for (size_t z = 0; z < copy->extent.depth; z++)
-        for (size_t y = 0; y < copy->extent.height; y++)
-            device->ops->copy(device, copy->direction, box_row(copy->to, y, z),
-                              box_row(copy->from, y, z), copy->extent.width);
-    trace_end(&span, NULL, box_size(copy->extent));
-    return fault;
-}
-
-cudaError_t cpu_copy_box(HdDevice *device, const HdBoxCopy *copy, HdOrder order)
-{
-    static const HdWorkUnit units[] = {[COPY_TO_DEVICE] = UNIT_TO_DEVICE,
-                                       [COPY_FROM_DEVICE] = UNIT_FROM_DEVICE,
-                                       [COPY_ON_DEVICE] = UNIT_WITHIN_DEVICE};
-    REQUIRE(holds(copy->to, copy->extent) && holds(copy->from, copy->extent), InvalidValue);
-    HdMove *move = runtime_allocate(sizeof *move);
-    *move = (HdMove){{.run = run_copy, .unit = units[copy->direction]}, device, *copy, 0};
-    /* Programs count on a GPU's driver being done with pageable memory when it returns. */
-    order.is_async &=
-        copy->to.type != cudaMemoryTypeUnregistered &&
-        copy->from.type != cudaMemoryTypeUnregistered &&
-        (copy->to.type != cudaMemoryTypeHost || copy->from.type != cudaMemoryTypeHost);
-    return cpu_submit(&move->work, order);
-}
-
-static cudaError_t run_fill(HdWork *work, cudaError_t fault)
-{
-    const HdMove *move = (HdMove *)work;
-    for (size_t y = 0; y < move->copy.extent.height; y++)
-        memset((void *)box_row(move->copy.to, y, 0), move->value, move->copy.extent.width);
-    return fault;
-}
-
-cudaError_t cpu_fill(HdDevice *device, HdBox to, size_t width, size_t height, uint8_t value,
-                     HdOrder order)
-{
-    struct cudaExtent extent = {width, height, 1};
-    REQUIRE(holds(to, extent), InvalidValue);
-    HdMove *move = runtime_allocate(sizeof *move);
-    *move = (HdMove){
-        {.run = run_fill, .unit = UNIT_WITHIN_DEVICE}, device, {.to = to, .extent = extent}, value};
-    return cpu_submit(&move->work, order);
-}
-
-/* ---- Host calls ---- */
-
-typedef struct {
-    HdWork work;
-    cudaStreamCallback_t function;
-    cudaStream_t stream;
-    void *data;
-} HdHostCall;
-
-static cudaError_t run_host_call(HdWork *work, cudaError_t fault)
-{
-    const HdHostCall *call = (HdHostCall *)work;
-    call->function(call->stream, fault, call->data);
-    return fault;
-}
-
-cudaError_t cpu_call_host(HdDevice *device, cudaStream_t stream, cudaStreamCallback_t function,
-                          void *data)
-{
-    (void)device;
-    HdHostCall *call = runtime_allocate(sizeof *call);
-    *call = (HdHostCall){{.run = run_host_call, .unit = UNIT_HOST_CALLS}, function, stream, data};
-    return cpu_submit(&call->work, (HdOrder){stream, true});
-}
 
 /* ---- What kernels print. As on a GPU, it appears when the host next waits for the device. ---- */
 
@@ -130,7 +39,7 @@ static ssize_t hold_output(void *unused, const char *text, size_t size)
     return (ssize_t)size;
 }
 
-void cpu_flush_output(HdDevice *device)
+void streams_flush_output(HdDevice *device)
 {
     (void)device;
     if (!output.size)
@@ -147,6 +56,8 @@ struct HdStreamKernel {
     HdGridKernel grid;
     size_t argument_bytes; /* as place_argument lays them out */
     atomic_int max_dynamic_shared, carveout;
+    dim3 max_block; /* the device's, at hand for each launch */
+    uint32_t max_block_size;
 };
 
 /* The pointers to the arguments follow, and then their bytes. */
@@ -179,7 +90,12 @@ static cudaError_t error_for(HdGridStatus status)
     return errors[status];
 }
 
-cudaError_t cpu_find_stream_kernel(HdDevice *device, HdSite *site, HdStreamKernel **found)
+static int limit_of(HdDevice *device, enum cudaDeviceAttr attribute)
+{
+    return device->ops->basis->attribute(device, attribute);
+}
+
+cudaError_t streams_find_kernel(HdDevice *device, HdSite *site, HdStreamKernel **found)
 {
     HdGridKernel grid;
     TRY(error_for(device->ops->find_grid_kernel(device, site, &grid)));
@@ -188,22 +104,26 @@ cudaError_t cpu_find_stream_kernel(HdDevice *device, HdSite *site, HdStreamKerne
     for (uint32_t i = 0; i < grid.argument_count; i++)
         kernel->argument_bytes =
             place_argument(kernel->argument_bytes, grid.argument_sizes[i]) + grid.argument_sizes[i];
-    kernel->max_dynamic_shared =
-        grid.shared_size < CPU_USUAL_SHARED ? CPU_USUAL_SHARED - (int)grid.shared_size : 0;
+    int room = limit_of(device, cudaDevAttrMaxSharedMemoryPerBlock) - (int)grid.shared_size;
+    kernel->max_dynamic_shared = room > 0 ? room : 0;
+    kernel->max_block = (dim3){(unsigned)limit_of(device, cudaDevAttrMaxBlockDimX),
+                               (unsigned)limit_of(device, cudaDevAttrMaxBlockDimY),
+                               (unsigned)limit_of(device, cudaDevAttrMaxBlockDimZ)};
+    kernel->max_block_size = (uint32_t)limit_of(device, cudaDevAttrMaxThreadsPerBlock);
     kernel->carveout = cudaSharedmemCarveoutDefault;
     return cudaSuccess;
 }
 
-cudaError_t cpu_get_kernel_attribute(HdDevice *device, HdStreamKernel *kernel,
-                                     HdKernelAttribute attribute, int *value)
+cudaError_t streams_get_kernel_attribute(HdDevice *device, HdStreamKernel *kernel,
+                                         HdKernelAttribute attribute, int *value)
 {
-    (void)device;
+    int arch = 10 * limit_of(device, cudaDevAttrComputeCapabilityMajor);
     const int values[KERNEL_ATTRIBUTE_COUNT] = {
         [KERNEL_MAX_THREADS] = (int)kernel->grid.max_threads,
         [KERNEL_SHARED_SIZE] = (int)kernel->grid.shared_size,
         [KERNEL_LOCAL_SIZE] = (int)kernel->grid.local_size,
-        [KERNEL_PTX_ARCH] = CPU_ARCH,
-        [KERNEL_BINARY_ARCH] = CPU_ARCH,
+        [KERNEL_PTX_ARCH] = arch,
+        [KERNEL_BINARY_ARCH] = arch,
         [KERNEL_MAX_DYNAMIC_SHARED] = kernel->max_dynamic_shared,
         [KERNEL_CARVEOUT] = kernel->carveout,
     };
@@ -211,15 +131,15 @@ cudaError_t cpu_get_kernel_attribute(HdDevice *device, HdStreamKernel *kernel,
     return cudaSuccess;
 }
 
-cudaError_t cpu_set_kernel_attribute(HdDevice *device, HdStreamKernel *kernel,
-                                     HdKernelAttribute attribute, int value)
+cudaError_t streams_set_kernel_attribute(HdDevice *device, HdStreamKernel *kernel,
+                                         HdKernelAttribute attribute, int value)
 {
-    (void)device;
     if (attribute == KERNEL_CARVEOUT) {
         kernel->carveout = value;
         return cudaSuccess;
     }
-    REQUIRE(value <= CPU_MOST_SHARED - (int)kernel->grid.shared_size, InvalidValue);
+    int most = limit_of(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    REQUIRE(value <= most - (int)kernel->grid.shared_size, InvalidValue);
     kernel->max_dynamic_shared = value;
     return cudaSuccess;
 }
@@ -229,11 +149,26 @@ static bool fits(const HdStreamKernel *kernel, uint32_t threads, size_t shared_s
     return threads <= kernel->grid.max_threads && shared_size <= (size_t)kernel->max_dynamic_shared;
 }
 
-cudaError_t cpu_occupancy(HdDevice *device, HdStreamKernel *kernel, int threads, size_t shared_size,
-                          int *blocks)
+static int smaller(int a, int b)
 {
-    (void)device;
-    *blocks = fits(kernel, (uint32_t)threads, shared_size);
+    return a < b ? a : b;
+}
+
+cudaError_t streams_occupancy(HdDevice *device, HdStreamKernel *kernel, int threads,
+                              size_t shared_size, int *blocks)
+{
+    *blocks = 0;
+    if (!fits(kernel, (uint32_t)threads, shared_size))
+        return cudaSuccess;
+    int lanes =
+        (int)runtime_align_up((size_t)threads, (size_t)limit_of(device, cudaDevAttrWarpSize));
+    int shared = (int)(kernel->grid.shared_size + shared_size);
+    int most = smaller(limit_of(device, cudaDevAttrMaxBlocksPerMultiprocessor),
+                       limit_of(device, cudaDevAttrMaxThreadsPerMultiProcessor) / lanes);
+    if (shared)
+        most =
+            smaller(most, limit_of(device, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / shared);
+    *blocks = most ? most : 1;
     return cudaSuccess;
 }
 
@@ -253,16 +188,43 @@ static cudaError_t run_kernel(HdWork *work, cudaError_t fault)
     return error_for(status);
 }
 
-cudaError_t cpu_launch_in_stream(HdDevice *device, HdStreamKernel *kernel,
-                                 const HdStreamLaunch *launch)
+/* Programs take unified addressing for granted, and a kernel would reach other memory or none. */
+static cudaError_t check_pointer(HdDevice *device, const HdStreamLaunch *launch, uint32_t index)
 {
+    uint64_t address;
+    memcpy(&address, launch->arguments[index], sizeof address);
+    if (!streams_is_only_for_host(device, address))
+        return cudaSuccess;
+    runtime_error(launch->site,
+                  "argument %u is the host's address of pinned memory, which this device does not "
+                  "share; pass what cudaHostGetDevicePointer gives",
+                  index + 1);
+    return cudaErrorInvalidValue;
+}
+
+static cudaError_t check_launch(HdDevice *device, const HdStreamKernel *kernel,
+                                const HdStreamLaunch *launch)
+{
+    dim3 block = launch->block, most = kernel->max_block;
+    uint32_t threads = block.x * block.y * block.z;
+    REQUIRE(!launch->is_cooperative, NotSupported);
+    REQUIRE(block.x <= most.x && block.y <= most.y && block.z <= most.z &&
+                threads <= kernel->max_block_size,
+            InvalidConfiguration);
+    REQUIRE(fits(kernel, threads, launch->shared_size), InvalidValue);
+    for (uint32_t i = 0; i < kernel->grid.argument_count; i++) {
+        REQUIRE(launch->arguments && launch->arguments[i], InvalidValue);
+        if (separate_memory_of(device) && kernel->grid.argument_sizes[i] == sizeof(uint64_t))
+            TRY(check_pointer(device, launch, i));
+    }
+    return cudaSuccess;
+}
+
+cudaError_t streams_launch(HdDevice *device, HdStreamKernel *kernel, const HdStreamLaunch *launch)
+{
+    TRY(check_launch(device, kernel, launch));
     dim3 grid = launch->grid, block = launch->block;
     uint32_t count = kernel->grid.argument_count;
-    REQUIRE(!launch->is_cooperative, NotSupported);
-    REQUIRE(fits(kernel, block.x * block.y * block.z, launch->shared_size), InvalidValue);
-    for (uint32_t i = 0; i < count; i++)
-        REQUIRE(launch->arguments && launch->arguments[i], InvalidValue);
-
     HdKernelWork *work = runtime_allocate(sizeof *work + count * sizeof *work->arguments +
                                           ARGUMENT_ALIGNMENT + kernel->argument_bytes);
     work->work = (HdWork){.run = run_kernel, .unit = UNIT_KERNELS};
@@ -281,5 +243,5 @@ cudaError_t cpu_launch_in_stream(HdDevice *device, HdStreamKernel *kernel,
         work->arguments[i] = memcpy((void *)end, launch->arguments[i], size);
         end += size;
     }
-    return cpu_submit(&work->work, (HdOrder){launch->stream, true});
+    return streams_submit(&work->work, (HdOrder){launch->stream, true});
 }

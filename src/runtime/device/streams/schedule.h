@@ -1,11 +1,11 @@
-/* Streams of work for the CPU device, and the threads that run it.
+/* Streams of work for a device whose operations block, and the threads that run it.
  *
  * Everything here but the two locking functions needs the lock. */
 #pragma once
 
 #include "runtime/streams.h"
 
-/* Each does one piece of work at a time. A kernel has all the cores. */
+/* Each does one piece of work at a time. A kernel has the whole device. */
 typedef enum {
     UNIT_KERNELS,
     UNIT_TO_DEVICE,

@@ -2,7 +2,7 @@
  *
  * A thread that waits runs work itself, which saves a switch of threads. It takes only what it
  * is waiting for, and no host call, which might want a lock that the thread holds. */
-#include "runtime/device/cpu/schedule.h"
+#include "runtime/device/streams/schedule.h"
 
 #include "runtime/device/threads.h"
 

@@ -6,8 +6,8 @@
 
 #include "target/gpu/launch.h"
 
-/* Beyond Vulkan 1.2 with bufferDeviceAddress and shaderInt64. The device must be made with each
- * that it claims enabled, extensions included. */
+/* Beyond Vulkan 1.2 with bufferDeviceAddress, vulkanMemoryModel and shaderInt64. The device must be
+ * made with those three enabled, and each of these that it claims, extensions included. */
 typedef enum {
     SPIRV_FLOAT64 = 1 << 0,              /* shaderFloat64 */
     SPIRV_BUFFER_8BIT = 1 << 1,          /* storageBuffer8BitAccess */
@@ -16,7 +16,8 @@ typedef enum {
     SPIRV_SHARED_INT64_ATOMICS = 1 << 4, /* shaderSharedInt64Atomics */
     SPIRV_FLOAT32_ATOMIC_ADD = 1 << 5,   /* shaderBufferFloat32AtomicAdd */
     SPIRV_FLOAT64_ATOMIC_ADD = 1 << 6,   /* shaderBufferFloat64AtomicAdd */
-    /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT in compute shaders, and shaderSubgroupExtendedTypes */
+    /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT in compute shaders, shaderSubgroupExtendedTypes, and
+     * subgroups of at least 4 lanes */
     SPIRV_SUBGROUP_ARITHMETIC = 1 << 7,
     /* Ballots and shuffles, in subgroups that are full and have 32 lanes, or a multiple, whenever a
      * kernel has `uses_subgroups_as_warps`. */
@@ -35,6 +36,7 @@ typedef enum {
      * loops are cut short after some number of rounds, as by lavapipe. */
     SPIRV_EXACT_DIVISION = 1 << 16,
     SPIRV_CUTS_LOOPS = 1 << 17,
+    SPIRV_FUSED_FMA = 1 << 18, /* likewise: GLSL's Fma rounds once, for floats and for doubles */
 } HdSpirvFeature;
 
 typedef struct {

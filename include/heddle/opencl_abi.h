@@ -12,10 +12,11 @@ typedef struct {
     uint32_t dimensions;
 } HdOpenclRange;
 
+/* Those of every device. */
 #define HD_OPENCL_EXTENSIONS \
-    "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics " \
+    "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics " \
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics " \
-    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+    "cl_khr_local_int32_extended_atomics"
 
 /* Local memory that is given as an argument starts at a multiple of this. */
 enum { HD_OPENCL_LOCAL_ALIGN = 128 };

@@ -20,7 +20,10 @@ static const char *predefined(const void *context, const char *name)
                                          : "__OPENCL_C_VERSION__=120";
     if (options->has_relaxed_math && strcmp(name, "__FAST_RELAXED_MATH__") == 0)
         return "__FAST_RELAXED_MATH__=1";
-    return opencl_macro(name);
+    const char *macro = opencl_macro(name);
+    bool is_hidden =
+        macro && options->lacks_extension && options->lacks_extension(options->device, name);
+    return is_hidden ? NULL : macro;
 }
 
 /* One such pragma holds for the whole unit, since contraction is only ever allowed. */

@@ -13,6 +13,9 @@ typedef struct {
     int version;                    /* 100, 110 or 120, from -cl-std */
     bool has_single_constants;      /* -cl-single-precision-constant */
     bool has_relaxed_math;          /* -cl-fast-relaxed-math */
+    /* Hides the macros of extensions that the device lacks. It may be NULL. */
+    bool (*lacks_extension)(void *device, const char *name);
+    void *device;
 } HdOpenclOptions;
 
 /* Applies one flag, with its separate argument or NULL. False if OpenCL has no such option. */

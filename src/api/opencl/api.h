@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/opencl/functions.h"
-#include "runtime/streams.h"
+#include "runtime/device/streams/basis.h"
 #include "support/vec.h"
 
 #include <pthread.h>
@@ -92,7 +92,9 @@ struct _cl_device_id {
     cl_device_type type;
     bool is_in_place; /* its kernels work on the host's memory */
     char name[256];
+    HdDeviceTraits traits;
     cl_ulong memory_size, local_size;
+    cl_ulong padded_local_size; /* what a launch may take, with the gaps between its arguments */
     size_t units, max_group, max_items[3], max_groups[3];
 };
 
@@ -104,11 +106,10 @@ bool opencl_is_device(cl_device_id device);
 /* 0 if the device does not say. */
 size_t opencl_device_attribute(cl_device_id device, enum cudaDeviceAttr attribute);
 
-/* Programs size their buffers by it, and the CPU device shares its memory with the host. */
-static inline cl_ulong opencl_largest_buffer(cl_device_id device)
-{
-    return device->memory_size / (device->type == CL_DEVICE_TYPE_CPU ? 4 : 2);
-}
+/* ---- device_info.c ---- */
+
+/* Whether it is an extension that other devices have, and this one does not. */
+bool opencl_lacks_extension(cl_device_id device, const char *name);
 
 /* ---- contexts.c ---- */
 

@@ -37,9 +37,19 @@ static HdBytes keep(HdBuild *build, HdBytes bytes)
 
 /* ---- Modules ---- */
 
-static HdCompileStatus compile_source(HdCompiler *compiler, const HdBuildRequest *request,
+static bool lacks_extension(void *device, const char *name)
+{
+    return opencl_lacks_extension(device, name);
+}
+
+static HdCompileStatus compile_source(HdCompiler *compiler, const HdBuildJob *job,
                                       HdOpenclOptions *options, HdBytes *modules)
 {
+    const HdBuildRequest *request = job->request;
+    options->lacks_extension = lacks_extension;
+    options->device = job->device;
+    /* Else a constant without a suffix would make a kernel need doubles. */
+    options->has_single_constants |= (job->device->traits.lacks & LACKS_FLOAT64) != 0;
     for (cl_uint i = 0; i < request->header_count; i++) {
         cl_program header = request->headers[i];
         VEC_PUSH(compiler->arena, &options->preprocess.headers,
@@ -146,7 +156,7 @@ static HdCompileStatus make(HdCompiler *compiler, HdBuildJob *job)
         if (is_link)
             modules = join_inputs(compiler->arena, job);
         else
-            status = compile_source(compiler, request, &options.source, &modules);
+            status = compile_source(compiler, job, &options.source, &modules);
         if (status != COMPILE_OK)
             return status;
         build->modules = keep(build, modules);

@@ -15,7 +15,19 @@ enum {
 static const HdStreamOps *streams_of(cl_device_id device)
 {
     const HdDeviceOps *ops = device->runtime->ops;
-    return ops->launch_grid ? NULL : ops->streams;
+    return ops->basis ? NULL : ops->streams;
+}
+
+/* NULL for a device that has streams, or whose addresses are the host's. */
+static const HdSeparateMemoryOps *separate_memory_of(cl_device_id device)
+{
+    const HdStreamBasis *basis = device->runtime->ops->basis;
+    return basis ? basis->separate : NULL;
+}
+
+static bool has_host_addresses(cl_device_id device)
+{
+    return !streams_of(device) && !separate_memory_of(device);
 }
 
 static cl_int status_of(cudaError_t error)
@@ -87,11 +99,22 @@ void channel_free(cl_device_id device, uint64_t address)
         device->runtime->ops->release(device->runtime, address);
 }
 
+static cl_int copy_box(HdChannel *channel, const HdBoxCopy *copy)
+{
+    cl_device_id device = channel->device;
+    if (streams_of(device))
+        return ON_GPU(device, copy, copy, (HdOrder){channel->stream, true});
+    HdTraceSpan span = trace_begin(device->runtime, box_trace_kind(copy));
+    cudaError_t fault = separate_memory_of(device)->copy(device->runtime, copy);
+    trace_end(&span, NULL, box_size(copy->extent));
+    return fault ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
 static cl_int copy_slice(HdChannel *channel, HdDirection direction, HdRows to, HdRows from,
                          size_t width, size_t height)
 {
     HdDevice *runtime = channel->device->runtime;
-    if (!streams_of(channel->device)) {
+    if (has_host_addresses(channel->device)) {
         for (size_t y = 0; y < height; y++)
             device_copy(runtime, direction, to.address + y * to.row_pitch,
                         from.address + y * from.row_pitch, width);
@@ -103,7 +126,7 @@ static cl_int copy_slice(HdChannel *channel, HdDirection direction, HdRows to, H
         {from.address, from.row_pitch, height, direction == COPY_TO_DEVICE ? host : device},
         {width, height, 1},
         direction};
-    STEP(ON_GPU(channel->device, copy, &copy, (HdOrder){channel->stream, true}));
+    STEP(copy_box(channel, &copy));
     device_count_bytes(runtime, direction, width * height);
     return CL_SUCCESS;
 }
@@ -141,11 +164,21 @@ static void repeat(char *to, size_t size, const char *pattern, size_t period)
     }
 }
 
+static cl_int fill_bytes(HdChannel *channel, uint64_t to, size_t size, uint8_t value)
+{
+    cl_device_id device = channel->device;
+    HdBox box = {to, size, 1, cudaMemoryTypeDevice};
+    if (streams_of(device))
+        return ON_GPU(device, fill, box, size, 1, value, (HdOrder){channel->stream, true});
+    cudaError_t fault = separate_memory_of(device)->fill(device->runtime, box, size, 1, value);
+    return fault ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
 cl_int channel_fill(HdChannel *channel, uint64_t to, size_t size, const char *pattern,
                     size_t period)
 {
     bool is_one_byte = !memcmp(pattern, pattern + 1, period - 1);
-    if (!streams_of(channel->device)) {
+    if (has_host_addresses(channel->device)) {
         if (is_one_byte)
             memset((char *)to, *pattern, size);
         else
@@ -153,8 +186,7 @@ cl_int channel_fill(HdChannel *channel, uint64_t to, size_t size, const char *pa
         return CL_SUCCESS;
     }
     if (is_one_byte)
-        return ON_GPU(channel->device, fill, (HdBox){to, size, 1, cudaMemoryTypeDevice}, size, 1,
-                      (uint8_t)*pattern, (HdOrder){channel->stream, true});
+        return fill_bytes(channel, to, size, (uint8_t)*pattern);
 
     /* A GPU doubles a first piece. */
     char seed[FILL_SEED];
@@ -179,8 +211,9 @@ static cl_int find_on_gpu(cl_device_id device, HdDeviceKernel *kernel)
     STEP(ON_GPU(device, get_kernel_attribute, kernel->in_stream, KERNEL_SHARED_SIZE, &shared_size));
     kernel->max_group = (size_t)threads;
     kernel->private_size = (size_t)private_size;
+    kernel->shared_size = (size_t)shared_size;
     /* Room for the padding between local arguments, which a program does not count. */
-    size_t most = opencl_device_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    size_t most = device->padded_local_size;
     if (most <= device->local_size)
         return CL_SUCCESS;
     return ON_GPU(device, set_kernel_attribute, kernel->in_stream, KERNEL_MAX_DYNAMIC_SHARED,
@@ -195,6 +228,7 @@ bool channel_find_kernel(cl_device_id device, HdDeviceKernel *kernel)
         return false;
     kernel->max_group = kernel->grid.max_threads;
     kernel->private_size = kernel->grid.local_size;
+    kernel->shared_size = kernel->grid.shared_size;
     return true;
 }
 

@@ -1,7 +1,8 @@
 /* The way to one device, for one thread at a time. Its work is done in order.
  *
- * On a GPU that is a stream. The CPU device works on the calling thread instead of in its streams,
- * which saves a switch of threads and keeps a kernel's fault from stopping the device. */
+ * With NVIDIA's driver that is a stream. A device whose operations block works on the calling
+ * thread instead, which saves a switch of threads and keeps a kernel's fault from stopping the
+ * device. */
 #pragma once
 
 #include "api/opencl/api.h"
@@ -16,7 +17,7 @@ typedef struct {
     HdSite site;
     HdGridKernel grid;
     HdStreamKernel *in_stream; /* from malloc; or else the other */
-    size_t max_group, private_size;
+    size_t max_group, private_size, shared_size;
 } HdDeviceKernel;
 
 /* One end of a copy. */

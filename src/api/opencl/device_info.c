@@ -4,13 +4,53 @@
 #include <heddle/opencl_abi.h>
 
 enum {
-    NVIDIA_VENDOR_ID = 0x10DE,
     /* A GPU takes 4,096 bytes, with the range; and padding can double what the source has. */
     MAX_PARAMETER_SIZE = 1920,
     PRINTF_BUFFER_SIZE = 1 << 20,
-    FLOAT_FEATURES = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
-                     CL_FP_ROUND_TO_INF | CL_FP_FMA,
 };
+
+static const struct {
+    const char *name;
+    HdLack unless;
+} optional_extensions[] = {
+    {"cl_khr_fp64", LACKS_FLOAT64},
+    {"cl_khr_int64_base_atomics", LACKS_INT64_ATOMICS},
+    {"cl_khr_int64_extended_atomics", LACKS_INT64_ATOMICS},
+};
+
+bool opencl_lacks_extension(cl_device_id device, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(optional_extensions); i++)
+        if (!strcmp(optional_extensions[i].name, name))
+            return device->traits.lacks & optional_extensions[i].unless;
+    return false;
+}
+
+static cl_int answer_extensions(HdAnswer answer, cl_device_id device)
+{
+    char text[2 * sizeof HD_OPENCL_EXTENSIONS], *end = stpcpy(text, HD_OPENCL_EXTENSIONS);
+    for (size_t i = 0; i < COUNT_OF(optional_extensions); i++)
+        if (!(device->traits.lacks & optional_extensions[i].unless))
+            end = stpcpy(stpcpy(end, " "), optional_extensions[i].name);
+    return opencl_answer_text(answer, text);
+}
+
+static cl_device_fp_config float_features(cl_device_id device, bool is_double)
+{
+    uint32_t lacks = device->traits.lacks;
+    if (is_double && lacks & LACKS_FLOAT64)
+        return 0;
+    cl_device_fp_config features = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+    if (!(lacks & (is_double ? LACKS_DENORMALS_64 : LACKS_DENORMALS_32)))
+        features |= CL_FP_DENORM;
+    if (!(lacks & (is_double ? LACKS_SPECIAL_VALUES_64 : LACKS_SPECIAL_VALUES_32)))
+        features |= CL_FP_INF_NAN;
+    if (!(lacks & (is_double ? LACKS_ROUNDING_TO_EVEN_64 : LACKS_ROUNDING_TO_EVEN_32)))
+        features |= CL_FP_ROUND_TO_NEAREST;
+    if (!(lacks & LACKS_FUSED_MULTIPLY_ADD))
+        features |= CL_FP_FMA;
+    return is_double ? features : features | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+}
 
 static const char *text_of(cl_device_id device, cl_device_info query)
 {
@@ -21,7 +61,6 @@ static const char *text_of(cl_device_id device, cl_device_info query)
     case CL_DEVICE_PROFILE: return "FULL_PROFILE";
     case CL_DEVICE_VERSION: return "OpenCL 1.2 heddle";
     case CL_DEVICE_OPENCL_C_VERSION: return "OpenCL C 1.2 heddle";
-    case CL_DEVICE_EXTENSIONS: return HD_OPENCL_EXTENSIONS;
     case CL_DEVICE_BUILT_IN_KERNELS: return "";
     default: return NULL;
     }
@@ -32,7 +71,7 @@ static bool find_number(cl_device_id device, cl_device_info query, cl_uint *numb
 {
     bool is_cpu = device->type == CL_DEVICE_TYPE_CPU;
     switch (query) {
-    case CL_DEVICE_VENDOR_ID: *number = is_cpu ? 0 : NVIDIA_VENDOR_ID; break;
+    case CL_DEVICE_VENDOR_ID: *number = device->traits.vendor; break;
     case CL_DEVICE_MAX_COMPUTE_UNITS: *number = (cl_uint)device->units; break;
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: *number = 3; break;
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
@@ -49,9 +88,13 @@ static bool find_number(cl_device_id device, cl_device_info query, cl_uint *numb
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
         *number = opencl_device_attribute(device, cudaDevAttrEccEnabled) != 0;
         break;
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+        *number = !(device->traits.lacks & LACKS_FLOAT64);
+        break;
     /* Work-items are the lanes on every device, so vectors in the source gain nothing. */
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR ... CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR ... CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR ... CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR ... CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_ENDIAN_LITTLE:
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
@@ -83,6 +126,7 @@ cl_int opencl_get_device_info(cl_device_id device, cl_device_info query, size_t 
         return ANSWER(cl_uint, number);
 
     switch (query) {
+    case CL_DEVICE_EXTENSIONS: return answer_extensions(answer, device);
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, device->type);
     case CL_DEVICE_PLATFORM: return ANSWER(cl_platform_id, &opencl_platform);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, device->max_group);
@@ -91,7 +135,7 @@ cl_int opencl_get_device_info(cl_device_id device, cl_device_info query, size_t 
     case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(cl_ulong, device->memory_size);
     /* A constant argument is an ordinary buffer. */
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
-    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(cl_ulong, opencl_largest_buffer(device));
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(cl_ulong, device->traits.max_allocation);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return ANSWER(cl_ulong, opencl_device_attribute(device, cudaDevAttrL2CacheSize));
     case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, device->local_size);
@@ -99,8 +143,9 @@ cl_int opencl_get_device_info(cl_device_id device, cl_device_info query, size_t 
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return ANSWER(size_t, PRINTF_BUFFER_SIZE);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return ANSWER(size_t, 1);
     case CL_DEVICE_SINGLE_FP_CONFIG:
-        return ANSWER(cl_device_fp_config, FLOAT_FEATURES | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-    case CL_DEVICE_DOUBLE_FP_CONFIG: return ANSWER(cl_device_fp_config, FLOAT_FEATURES);
+        return ANSWER(cl_device_fp_config, float_features(device, false));
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+        return ANSWER(cl_device_fp_config, float_features(device, true));
     case CL_DEVICE_HALF_FP_CONFIG:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return ANSWER(cl_bitfield, 0);
     case CL_DEVICE_EXECUTION_CAPABILITIES:

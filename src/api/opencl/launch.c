@@ -144,13 +144,18 @@ static cl_int run_launch(HdCommand *command, cl_command_queue queue)
 
 static cl_int check_arguments(cl_kernel kernel, cl_device_id device)
 {
+    cl_ulong padded = 0;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         const HdArgument *argument = &kernel->arguments[i];
         NEED(argument->is_set, INVALID_KERNEL_ARGS);
         NEED(!argument->buffer || (object_is(argument->buffer, OBJECT_BUFFER) &&
                                    argument->buffer->context == kernel->program->context),
              INVALID_MEM_OBJECT);
+        if (argument->local_size)
+            padded = runtime_align_up(padded, HD_OPENCL_LOCAL_ALIGN) + argument->local_size;
     }
+    NEED(padded + kernel_on(kernel, device)->shared_size <= device->padded_local_size,
+         OUT_OF_RESOURCES);
     return kernel_local_size(kernel) <= device->local_size ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 

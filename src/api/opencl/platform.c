@@ -3,6 +3,8 @@
 
 #include <heddle/opencl_abi.h>
 
+enum { NVIDIA_VENDOR_ID = 0x10DE };
+
 struct _cl_platform_id opencl_platform = {&__heddle_opencl_dispatch};
 
 static struct _cl_device_id devices[MAX_DEVICES];
@@ -85,6 +87,11 @@ static void add_device(HdDevice *runtime)
     device->is_in_place = runtime->ops->reaches_host_memory;
     memcpy(device->name, properties.name, sizeof device->name);
     device->memory_size = properties.totalGlobalMem;
+    device->traits = runtime->ops->basis
+                         ? runtime->ops->basis->traits(runtime)
+                         : (HdDeviceTraits){NVIDIA_VENDOR_ID, 0, device->memory_size / 2};
+    device->padded_local_size =
+        opencl_device_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
     device->local_size = opencl_device_attribute(device, cudaDevAttrMaxSharedMemoryPerBlock);
     device->units = opencl_device_attribute(device, cudaDevAttrMultiProcessorCount);
     device->max_group = opencl_device_attribute(device, cudaDevAttrMaxThreadsPerBlock);

@@ -79,4 +79,15 @@ static int value_of(HdDevice *device, enum cudaDeviceAttr attribute)
     }
 }
 
-const HdStreamBasis cpu_stream_basis = {identify, value_of, memory_size, NULL};
+static HdDeviceTraits traits(HdDevice *device)
+{
+    /* Programs size their buffers by it, and the host needs its share. */
+    return (HdDeviceTraits){.max_allocation = memory_size(device, &(size_t){0}) / 4};
+}
+
+const HdStreamBasis cpu_stream_basis = {
+    .identify = identify,
+    .attribute = value_of,
+    .memory_size = memory_size,
+    .traits = traits,
+};

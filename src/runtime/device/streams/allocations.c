@@ -252,19 +252,35 @@ static bool is_zero(const char *bytes, size_t size)
     return !bytes[0] && !memcmp(bytes, bytes + 1, size - 1);
 }
 
-/* From malloc; NULL for zeros. */
-static void *read_value(HdDevice *device, uint64_t address, size_t size)
+static HdBox box_of(uint64_t address, size_t size)
 {
+    return (HdBox){.address = address, .pitch = size, .rows = 1};
+}
+
+static cudaError_t copy_bytes(HdDevice *device, HdDirection direction, uint64_t to, uint64_t from,
+                              size_t size)
+{
+    HdBoxCopy copy = {box_of(to, size), box_of(from, size), {size, 1, 1}, direction};
+    return separate_memory_of(device)->copy(device, &copy);
+}
+
+static cudaError_t keep_first_value(HdDevice *device, HdAllocation *variable)
+{
+    const char *bytes = (const char *)variable->range.begin;
+    size_t size = range_size(variable->range);
     if (!separate_memory_of(device)) {
-        const char *bytes = (const char *)address;
-        return is_zero(bytes, size) ? NULL : memcpy(runtime_allocate(size), bytes, size);
+        if (!is_zero(bytes, size))
+            variable->first_value = memcpy(runtime_allocate(size), bytes, size);
+        return cudaSuccess;
     }
     char *value = runtime_allocate(size);
-    device->ops->copy(device, COPY_FROM_DEVICE, (uintptr_t)value, address, size);
-    if (!is_zero(value, size))
-        return value;
-    free(value);
-    return NULL;
+    cudaError_t fault =
+        copy_bytes(device, COPY_FROM_DEVICE, (uintptr_t)value, variable->range.begin, size);
+    if (is_zero(value, size))
+        free(value);
+    else
+        variable->first_value = value;
+    return fault;
 }
 
 cudaError_t streams_find_variable(HdDevice *device, HdImage *image, const char *symbol, size_t size,
@@ -277,15 +293,17 @@ cudaError_t streams_find_variable(HdDevice *device, HdImage *image, const char *
         TRY(separate_memory_of(device)->share_variables(device, image));
     pthread_mutex_lock(&table.lock);
     HdAllocation *variable = find(SPACE_OF_DEVICE, *address, size);
+    cudaError_t fault = cudaSuccess;
     if (!variable) {
         variable = add(SPACE_OF_DEVICE, MEMORY_VARIABLE, *address, size);
-        variable->first_value = read_value(device, *address, size);
+        fault = keep_first_value(device, variable);
     }
     variable->is_managed |= is_managed;
     pthread_mutex_unlock(&table.lock);
-    return cudaSuccess;
+    return fault;
 }
 
+/* A fault here is the loss of the device, which its next work reports too. */
 static void restore(HdDevice *device, const HdAllocation *variable)
 {
     const HdSeparateMemoryOps *separate = separate_memory_of(device);
@@ -293,9 +311,9 @@ static void restore(HdDevice *device, const HdAllocation *variable)
     uint64_t address = variable->range.begin;
     size_t size = range_size(variable->range);
     if (separate && first)
-        device->ops->copy(device, COPY_TO_DEVICE, address, (uintptr_t)first, size);
+        copy_bytes(device, COPY_TO_DEVICE, address, (uintptr_t)first, size);
     else if (separate)
-        separate->fill(device, (HdBox){address, size, 1, cudaMemoryTypeDevice}, size, 1, 0);
+        separate->fill(device, box_of(address, size), size, 1, 0);
     /* A constant may be in read-only memory, and then has not changed. */
     else if (first && memcmp((char *)address, first, size) != 0)
         memcpy((char *)address, first, size);

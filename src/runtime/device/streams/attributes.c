@@ -45,7 +45,7 @@ cudaError_t streams_attribute(HdDevice *device, enum cudaDeviceAttr attribute, i
     return cudaSuccess;
 }
 
-/* ---- Limits. They are only remembered. ---- */
+/* ---- Limits. Those that the device does not have are only remembered. ---- */
 
 static const size_t usual_limits[] = {
     [cudaLimitStackSize] = 1 << 10,
@@ -56,18 +56,26 @@ enum { LIMIT_COUNT = sizeof usual_limits / sizeof *usual_limits };
 
 static atomic_size_t limits[LIMIT_COUNT]; /* 0 for the usual */
 
+static bool is_devices_own(const HdDevice *device, enum cudaLimit limit)
+{
+    return limit == cudaLimitMallocHeapSize && device->ops->basis->heap_size;
+}
+
 cudaError_t streams_get_limit(HdDevice *device, enum cudaLimit limit, size_t *value)
 {
-    (void)device;
     REQUIRE((unsigned)limit < LIMIT_COUNT, UnsupportedLimit);
-    *value = limits[limit] ? limits[limit] : usual_limits[limit];
+    if (is_devices_own(device, limit))
+        *value = device->ops->basis->heap_size(device);
+    else
+        *value = limits[limit] ? limits[limit] : usual_limits[limit];
     return cudaSuccess;
 }
 
 cudaError_t streams_set_limit(HdDevice *device, enum cudaLimit limit, size_t value)
 {
-    (void)device;
     REQUIRE((unsigned)limit < LIMIT_COUNT, UnsupportedLimit);
+    if (is_devices_own(device, limit))
+        REQUIRE(device->ops->basis->set_heap_size(device, value), InvalidValue);
     limits[limit] = value;
     return cudaSuccess;
 }

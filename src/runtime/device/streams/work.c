@@ -12,30 +12,26 @@ typedef struct {
     uint8_t value; /* of a fill, which uses only the destination */
 } HdMove;
 
-static void copy_row(HdDevice *device, const HdBoxCopy *copy, size_t y, size_t z)
-{
-    uint64_t to = box_row(copy->to, y, z), from = box_row(copy->from, y, z);
-    if (separate_memory_of(device) && copy->to.type != cudaMemoryTypeDevice &&
-        copy->from.type != cudaMemoryTypeDevice)
-        memmove((void *)to, (const void *)from, copy->extent.width);
-    else
-        device->ops->copy(device, copy->direction, to, from, copy->extent.width);
-}
-
-static void copy_box(HdDevice *device, HdBoxCopy copy)
+static cudaError_t copy_box(HdDevice *device, HdBoxCopy copy)
 {
     const HdSeparateMemoryOps *separate = separate_memory_of(device);
     bool is_to_device = copy.to.type == cudaMemoryTypeDevice,
          is_from_device = copy.from.type == cudaMemoryTypeDevice;
-    if (separate) /* where managed memory is the host's, whatever the program calls it */
+    if (separate && (is_to_device || is_from_device)) {
+        /* Managed memory is the host's here, whatever the program calls it. */
         copy.direction = box_direction(is_to_device, is_from_device);
-    if (separate && (is_to_device || is_from_device) && box_size(copy.extent) > copy.extent.width) {
-        separate->copy_rows(device, &copy);
-        return;
+        return separate->copy(device, &copy);
     }
-    for (size_t z = 0; z < copy.extent.depth; z++)
-        for (size_t y = 0; y < copy.extent.height; y++)
-            copy_row(device, &copy, y, z);
+    for (size_t z = 0; z < copy.extent.depth; z++) {
+        for (size_t y = 0; y < copy.extent.height; y++) {
+            uint64_t to = box_row(copy.to, y, z), from = box_row(copy.from, y, z);
+            if (separate)
+                memmove((void *)to, (const void *)from, copy.extent.width);
+            else
+                device->ops->copy(device, copy.direction, to, from, copy.extent.width);
+        }
+    }
+    return cudaSuccess;
 }
 
 static cudaError_t run_copy(HdWork *work, cudaError_t fault)
@@ -45,7 +41,7 @@ static cudaError_t run_copy(HdWork *work, cudaError_t fault)
     HdTraceSpan span = trace_begin(move->device, box_trace_kind(copy));
     if (copy->direction == COPY_FROM_DEVICE)
         runtime_expect_writes(copy->to.address, copy->extent.width);
-    copy_box(move->device, *copy);
+    fault = copy_box(move->device, *copy);
     trace_end(&span, NULL, box_size(copy->extent));
     return fault;
 }
@@ -74,10 +70,9 @@ static cudaError_t run_fill(HdWork *work, cudaError_t fault)
     HdBox to = move->copy.to;
     size_t width = move->copy.extent.width, height = move->copy.extent.height;
     if (separate && to.type == cudaMemoryTypeDevice)
-        separate->fill(move->device, to, width, height, move->value);
-    else
-        for (size_t y = 0; y < height; y++)
-            memset((void *)box_row(to, y, 0), move->value, width);
+        return separate->fill(move->device, to, width, height, move->value);
+    for (size_t y = 0; y < height; y++)
+        memset((void *)box_row(to, y, 0), move->value, width);
     return fault;
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -35,6 +36,24 @@ def configure_gpus(config: Any, lit_config: Any, is_sanitized: bool) -> None:
         lit_config.warning("ptxas is not on PATH, so no PTX is assembled")
     if shutil.which("nvcc"):
         config.available_features.add("nvcc")
+
+
+def configure_vulkan(config: Any, lit_config: Any, is_sanitized: bool) -> None:
+    """Tests get lavapipe even where there is a GPU."""
+    data = Path("/usr/share/vulkan")
+    drivers = os.pathsep.join(map(str, data.glob("icd.d/lvp_icd*.json")))
+    settings = {"VK_ICD_FILENAMES": drivers, "HEDDLE_DEVICE": "vulkan"}
+    command = [Path(lit_config.params["build"], "bin/heddle"), "--list-devices"]
+    listing = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
+    has_checks = shutil.which("spirv-val") and any(data.glob("*/VkLayer_khronos_validation.json"))
+    if not (drivers and has_checks and re.search(r"^vulkan +device", listing.stdout, re.MULTILINE)):
+        report = lit_config.fatal if os.environ.get("HEDDLE_REQUIRE_VULKAN") else lit_config.warning
+        report("vulkan is not tested: it needs lavapipe, the validation layers and spirv-val")
+        return
+    config.available_features.add("vulkan")
+    config.environment.update(VK_ICD_FILENAMES=drivers, HEDDLE_TEST_VALIDATE_VULKAN="1")
+    if not is_sanitized:
+        config.environment["HEDDLE_TEST_GPUS"] += " vulkan"
 
 
 def configure(config: Any, lit_config: Any) -> None:
@@ -71,6 +90,9 @@ def configure(config: Any, lit_config: Any) -> None:
     config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
 
     configure_gpus(config, lit_config, is_sanitized)
+    configure_vulkan(config, lit_config, is_sanitized)
+    if gpus := params.get("gpus"):
+        config.environment["HEDDLE_TEST_GPUS"] = gpus
     if clang := find_clang():
         config.available_features.add("clang")
         config.substitutions.append(("%clang", clang))

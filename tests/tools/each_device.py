@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs a program on the CPU device and then on each GPU, where it must print the same.
 
-HEDDLE_TEST_GPUS names the GPUs, as in "cuda" or "sim:sm_75 sim:sm_90". If HEDDLE_TEST_PTXAS names
-a ptxas, that must accept every module that the program loads.
+HEDDLE_TEST_GPUS names the GPUs, as in "cuda" or "sim:sm_90 vulkan". If HEDDLE_TEST_PTXAS names
+a ptxas, that must accept every module that the program loads. If HEDDLE_TEST_VALIDATE_VULKAN is
+set, so must spirv-val, and the validation layers must say nothing.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import vulkan_checks
 
 TIMEOUT_SECONDS = 240
 # A module is assembled for its own architecture and for these, so that two runs cover four.
@@ -27,6 +30,10 @@ MOST_TIMES_BY_HAND = 1.1
 
 class CheckError(Exception):
     pass
+
+
+class FailedRunError(CheckError):
+    """The program failed, or not in the way that it should."""
 
 
 def execute(command: list[str], settings: dict[str, str]) -> subprocess.CompletedProcess[str]:
@@ -74,14 +81,19 @@ def run_on(device: str, command: list[str], message: str | None) -> tuple[str, i
         }
         if variant:
             settings["HEDDLE_CPU_LINK_GBS" if kind == "cpu" else "HEDDLE_SIM_ARCH"] = variant
+        validates = kind == "vulkan" and bool(os.environ.get("HEDDLE_TEST_VALIDATE_VULKAN"))
+        if validates:
+            settings |= vulkan_checks.settings_for(Path(folder))
         done = execute(command, settings)
+        if validates and (said := vulkan_checks.complaints(Path(folder), not done.returncode)):
+            raise CheckError(said)
         transcript = f"it exited with {done.returncode}\n{done.stdout}{done.stderr}"
         if message is None:
             if done.returncode:
-                raise CheckError(transcript)
+                raise FailedRunError(transcript)
             copied = check_ran_there(kind, stats_file)
         elif not done.returncode or not re.search(message, done.stderr):
-            raise CheckError(f"it should fail with '{message}', but {transcript}")
+            raise FailedRunError(f"it should fail with '{message}', but {transcript}")
         sys.stderr.write(done.stderr)
         if ptxas := os.environ.get("HEDDLE_TEST_PTXAS"):
             for module in sorted(Path(folder).glob("*.ptx")):
@@ -121,6 +133,9 @@ def main() -> int:
         "--may-differ", action="store_true", help="print each output under a line '== DEVICE'"
     )
     parser.add_argument("--fails-with", metavar="REGEX", help="it must fail, and say this")
+    parser.add_argument(
+        "--vulkan-limit", metavar="REGEX", help="on vulkan it may instead fail, and say this"
+    )
     parser.add_argument("--links", action="store_true", help="also the CPU device behind a link")
     parser.add_argument("--by-hand", metavar="BYTES|PROGRAM", help="it may copy a tenth more")
     parser.add_argument("command", nargs=argparse.REMAINDER)
@@ -139,12 +154,17 @@ def main() -> int:
             if not options.may_differ:
                 check_same(outputs[device], next(iter(outputs.values())))
         except CheckError as error:
+            limit = (
+                device == "vulkan" and isinstance(error, FailedRunError) and options.vulkan_limit
+            )
+            if limit and re.search(limit, str(error)):
+                continue
             print(f"on {device}: {error}", file=sys.stderr)
             return 1
     if options.may_differ:
         print(*(f"== {device}\n{output}" for device, output in outputs.items()), sep="", end="")
     else:
-        print(outputs[gpus[-1]], end="")
+        print(*list(outputs.values())[-1:], end="")
     return 0
 
 

@@ -97,6 +97,11 @@ struct __heddle_item {
 /* `device_number` is one of OpenMP's, or one of these. */
 enum { __HEDDLE_DEFAULT_DEVICE = -0x7FFFFFFF, __HEDDLE_HOST_DEVICE = -1 };
 
+/* Called by each image's first constructor and last destructor, so that the choice of a device can
+ * take all the program's kernels into account. */
+void __heddle_register_image(struct __heddle_image *);
+void __heddle_unregister_image(struct __heddle_image *);
+
 /* Called by a constructor and a destructor of each unit that has such variables. */
 void __heddle_register_variables(struct __heddle_image *, const struct __heddle_variable *,
                                  unsigned __count);

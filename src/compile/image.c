@@ -39,6 +39,19 @@ static void put_targets(HdText *out, const HdImageOptions *image)
     text_puts(out, ";\n\n");
 }
 
+/* Weakly, since a program that never offloads need not be linked to the runtime. */
+static void put_registration(HdText *out, const char *when, const char *action)
+{
+    text_printf(out,
+                "\n#pragma weak __heddle_%s_image\n"
+                "__attribute__((__%s__(101))) static void %s_image(void)\n"
+                "{\n"
+                "    if (__heddle_%s_image)\n"
+                "        __heddle_%s_image(&__heddle_image_made_by_linking_with_heddle);\n"
+                "}\n",
+                action, when, action, action, action);
+}
+
 static HdCompileStatus run_image(HdStage *stage, const void *context)
 {
     const HdImageOptions *image = context;
@@ -61,6 +74,8 @@ static HdCompileStatus run_image(HdStage *stage, const void *context)
     }
     text_printf(&out, "    targets, sizeof targets - 1, %d, %d, 0, summaries, %u};\n",
                 stage->options->level, stage->options->line_markers, summary_count);
+    put_registration(&out, "constructor", "register");
+    put_registration(&out, "destructor", "unregister");
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_SUMMARISE) ? COMPILE_OK : COMPILE_FAILED;
 }

@@ -2,7 +2,9 @@
 #include "runtime/base.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +102,18 @@ bool runtime_find_own_folder(char folder[PATH_MAX])
     void *link_map;
     return dladdr1(&marker, &self, &link_map, RTLD_DL_LINKMAP) &&
            dlinfo(link_map, RTLD_DI_ORIGIN, folder) == 0;
+}
+
+void runtime_save_code(const char *folder, const char *name, const char *suffix, const void *code,
+                       size_t size)
+{
+    static atomic_uint serial;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%d-%u.%.120s.%s", folder, getpid(), serial++, name, suffix);
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fwrite(code, 1, size, file) == size;
+    if (!file || fclose(file) != 0 || !is_written)
+        runtime_warn(NULL, "cannot write '%s': %s", path, strerror(errno));
 }
 
 const char *runtime_setting(const char *name)

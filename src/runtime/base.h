@@ -41,6 +41,10 @@ void runtime_expect_writes(uintptr_t begin, size_t size);
 /* The folder of libheddle.so, as an absolute path. False if it is not known. */
 bool runtime_find_own_folder(char folder[PATH_MAX]);
 
+/* Writes FOLDER/PROCESS-SERIAL.NAME.SUFFIX, with a long name cut short, or else warns. */
+void runtime_save_code(const char *folder, const char *name, const char *suffix, const void *code,
+                       size_t size);
+
 /* NULL if it is unset or empty. */
 const char *runtime_setting(const char *name);
 /* A positive number of bytes, which may end in K, M or G. Anything else ends the program. */

@@ -10,8 +10,16 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#ifdef HEDDLE_HAS_VULKAN
+#include "runtime/device/vulkan/vulkan.h"
+#define VULKAN_OPS &vulkan_device_ops
+#else
+#define VULKAN_OPS NULL
+#endif
 
 typedef struct {
     const char *name;
@@ -22,7 +30,7 @@ typedef struct {
 /* In order of preference. */
 static const HdDeviceKind kinds[] = {
     {"cuda", &cuda_device_ops, false},
-    {"vulkan", NULL, false},
+    {"vulkan", VULKAN_OPS, false},
     {"cpu", &cpu_device_ops, false},
     {"sim", &sim_device_ops, true},
 };
@@ -32,7 +40,7 @@ static HdDevices devices;
 
 static int count_devices(const HdDeviceKind *kind, const char **why_not)
 {
-    *why_not = "this version of heddle does not support it";
+    *why_not = "this heddle was built without its headers";
     return kind->ops ? kind->ops->count(why_not) : 0;
 }
 
@@ -84,6 +92,18 @@ static bool read_policy(void)
     return false;
 }
 
+/* Data cannot follow a program to another kind of device, so this is settled before any is mapped.
+ */
+static bool runs_the_program(const HdDeviceKind *kind)
+{
+    char *refusal = kind->ops->find_refusal ? kind->ops->find_refusal() : NULL;
+    if (!refusal)
+        return true;
+    runtime_warn(NULL, "%s\nThe program runs on the cpu device instead.", refusal);
+    free(refusal);
+    return false;
+}
+
 static void choose_devices(void)
 {
     devices.kind = "host";
@@ -95,7 +115,7 @@ static void choose_devices(void)
         if (wanted ? strcmp(wanted, kind->name) != 0 : kind->only_on_request)
             continue;
         int count = count_devices(kind, &why_not);
-        if (count > 0) {
+        if (count > 0 && (wanted || runs_the_program(kind))) {
             open_devices(kind, count);
             return;
         }

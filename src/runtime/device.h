@@ -81,6 +81,9 @@ typedef struct {
     bool copies_in_turn; /* `copy` is called for one copy at a time in each direction of its link */
     /* The number of devices. If none, `why_not` says why. */
     int (*count)(const char **why_not);
+    /* Why it cannot run some OpenMP kernel of the images that are loaded, for free(); or NULL. It
+     * is asked, if it exists, before the kind is chosen by default. */
+    char *(*find_refusal)(void);
     void (*describe)(const HdDevice *, char *text, size_t size);
     int (*arch)(const HdDevice *); /* as __builtin_current_arch() numbers them */
     /* 0 if memory is short. The alignment is a power of two from 64 to 4096. */

@@ -159,9 +159,10 @@ int32_t print_slots(FILE *file, const char *format, const void *slots)
     return print_all((HdPrinter){.file = file, .at = format, .slot = slots});
 }
 
-void print_recorded(const char *format, const void *slots, const char *record, size_t record_size)
+void print_recorded(FILE *file, const char *format, const void *slots, const char *record,
+                    size_t record_size)
 {
-    print_all((HdPrinter){stdout, format, slots, 0, record, record_size});
+    print_all((HdPrinter){file, format, slots, 0, record, record_size});
 }
 
 bool print_is_assertion(const char *abort_message)

@@ -5,10 +5,7 @@
 #include "runtime/jit.h"
 #include "target/ptx/ptx.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static HdBytes targets_of(const HdImage *image)
 {
@@ -92,17 +89,6 @@ static void read_kernels(HdArena *arena, const HdImage *image, HdCudaCode *code)
     arena_free(&scratch);
 }
 
-static void save(HdArena *arena, const char *folder, const HdPtxTarget *target, const char *ptx)
-{
-    static atomic_uint serial;
-    const char *path =
-        arena_printf(arena, "%s/%d-%u.%s.ptx", folder, getpid(), serial++, target->name);
-    FILE *file = fopen(path, "we");
-    bool is_written = file && fputs(ptx, file) >= 0;
-    if (!file || fclose(file) != 0 || !is_written)
-        runtime_warn(NULL, "cannot write '%s': %s", path, strerror(errno));
-}
-
 HdCudaCode cuda_make_code(HdArena *arena, const HdImage *image, const HdPtxTarget *target,
                           const HdGpu *gpu)
 {
@@ -115,7 +101,7 @@ HdCudaCode cuda_make_code(HdArena *arena, const HdImage *image, const HdPtxTarge
         code.ptx = compile(arena, image, target, last_version, code.has_line_info);
     const char *folder = runtime_setting("HEDDLE_CUDA_SAVE_PTX");
     if (folder)
-        save(arena, folder, target, code.ptx);
+        runtime_save_code(folder, target->name, "ptx", code.ptx, strlen(code.ptx));
     read_kernels(arena, image, &code);
     return code;
 }

@@ -1,14 +1,11 @@
 /* Prints what kernels leave in a module's HdGpuOutput. That is host memory, so a launch that prints
  * nothing costs no copy. */
 #include "runtime/device/cuda/cuda.h"
+#include "runtime/device/gpu_output.h"
 #include "runtime/print.h"
 
-#include <heddle/gpu_abi.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { USUAL_SIZE = 8 << 20, WORD = sizeof(unsigned long) };
 
 struct HdCudaOutput {
     HdGpu *gpu;
@@ -37,9 +34,7 @@ static HdCudaOutput *new_output(HdGpu *gpu, uint64_t state)
         }
     }
     HdCudaOutput *output = runtime_allocate(sizeof *output);
-    size_t size = runtime_align_up(runtime_size_setting("HEDDLE_CUDA_OUTPUT", USUAL_SIZE), WORD);
-    /* The word at the end stays zero, and so ends any string that a stray store has spoilt. */
-    size_t total = sizeof(HdGpuOutput) + size + WORD;
+    size_t size = gpu_output_room("HEDDLE_CUDA_OUTPUT"), total = gpu_output_size(size);
     void *buffer;
     cuda_check(gpu, gpu->api->MemHostAlloc(&buffer, total, CU_MEMHOSTALLOC_DEVICEMAP),
                "lock host memory for printf");
@@ -68,40 +63,17 @@ HdCudaOutput *cuda_output_connect(HdGpu *gpu, uint64_t state, bool needs_output)
     return output;
 }
 
-static bool is_whole(const HdGpuRecord *record, size_t room)
-{
-    return __atomic_load_n(&record->mark, __ATOMIC_ACQUIRE) == HD_GPU_RECORD_MARK &&
-           record->size <= room && record->size % WORD == 0 &&
-           record->size > sizeof *record + WORD * (size_t)record->slot_count;
-}
-
-/* The new ones among the first `size` bytes. A gap may be a record that is still being written. */
+/* The new ones among the first `size` bytes. */
 static void print_records(HdCudaOutput *output, size_t size, bool stops_at_gap)
 {
-    const char *records = (const char *)output->buffer->records;
     pthread_mutex_lock(&printing);
-    size_t at = output->printed;
-    while (at + sizeof(HdGpuRecord) <= size) {
-        const HdGpuRecord *record = (const HdGpuRecord *)(records + at);
-        if (!is_whole(record, size - at)) {
-            if (stops_at_gap)
-                break;
-            at += WORD;
-            continue;
-        }
-        const unsigned long *slots = (const unsigned long *)(record + 1);
-        print_recorded((const char *)(slots + record->slot_count), slots, (const char *)record,
-                       record->size);
-        at += record->size;
-    }
-    output->printed = at;
+    output->printed = gpu_output_print(stdout, output->buffer, output->printed, size, stops_at_gap);
     pthread_mutex_unlock(&printing);
 }
 
 static bool has_news(const HdCudaOutput *output)
 {
-    return __atomic_load_n(&output->buffer->has_records, __ATOMIC_RELAXED) ||
-           __atomic_load_n(&output->buffer->has_lost_records, __ATOMIC_RELAXED);
+    return gpu_output_has_news(output->buffer);
 }
 
 static uint64_t counter_of(const HdCudaOutput *output)
@@ -113,11 +85,8 @@ static void print_and_clear(HdCudaOutput *output, unsigned long used)
 {
     size_t size = used < output->size ? used : output->size;
     print_records(output, size, false);
-    if (output->buffer->has_lost_records)
-        runtime_warn(runtime_current_site,
-                     "some of the kernel's output is lost: it needed %lu bytes, and "
-                     "HEDDLE_CUDA_OUTPUT is %zu",
-                     used, output->size);
+    gpu_output_report_loss(runtime_current_site, output->buffer, used, output->size,
+                           "HEDDLE_CUDA_OUTPUT");
     pthread_mutex_lock(&printing);
     memset(output->buffer, 0, sizeof(HdGpuOutput) + size);
     output->printed = 0;

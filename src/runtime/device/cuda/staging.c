@@ -1,14 +1,11 @@
-/* Large copies to and from pageable memory, through two page-locked buffers: the GPU moves one
- * chunk while the host copies the other.
+/* Large copies to and from pageable memory, through two page-locked buffers.
  *
  * Given pageable memory, the driver stages it too, but it may block while it does, and the cores
  * cannot share that work. Registering the program's own pages is no way out, since the program may
  * free them, or register them itself, without our knowing. */
-#include "runtime/device/cpu/cpu.h"
-#include "runtime/device/cuda/cuda.h"
+#include "runtime/device/staging.h"
 
-/* Nothing overlaps a copy's first and last chunks, so it is cut into several if it can be. */
-enum { LARGEST_CHUNK = 4 << 20, SMALLEST_CHUNK = 256 << 10, WANTED_CHUNKS = 8 };
+#include "runtime/device/cuda/cuda.h"
 
 struct HdCudaStage {
     char *buffers[2];
@@ -17,13 +14,12 @@ struct HdCudaStage {
 };
 
 typedef struct {
+    HdStaging staging;
     HdGpu *gpu;
     CUstream stream;
     HdCudaStage *stage;
     const char *action;
-    char *host;
     uint64_t device;
-    size_t size, chunk_size, chunk_count;
 } HdStagedCopy;
 
 /* ---- Buffers ---- */
@@ -32,13 +28,13 @@ typedef struct {
 static HdCudaStage *new_stage(HdGpu *gpu)
 {
     void *memory;
-    CUresult result = gpu->api->MemHostAlloc(&memory, 2 * (size_t)LARGEST_CHUNK, 0);
+    CUresult result = gpu->api->MemHostAlloc(&memory, 2 * (size_t)STAGING_LARGEST_CHUNK, 0);
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return NULL;
     cuda_check(gpu, result, "lock host memory");
     HdCudaStage *stage = runtime_allocate(sizeof *stage);
     for (size_t i = 0; i < 2; i++) {
-        stage->buffers[i] = (char *)memory + i * LARGEST_CHUNK;
+        stage->buffers[i] = (char *)memory + i * STAGING_LARGEST_CHUNK;
         result =
             CUDA_WITH_ROOM(gpu, gpu->api->EventCreate(&stage->moved[i], CU_EVENT_DISABLE_TIMING));
         cuda_check(gpu, result, "make an event");
@@ -66,55 +62,27 @@ static void give_back(HdGpu *gpu, HdCudaStage *stage)
 
 /* ---- Chunks ---- */
 
-static size_t length_of(const HdStagedCopy *copy, size_t chunk)
+static bool start_moving(HdStaging *staging, size_t buffer, size_t offset, size_t size)
 {
-    size_t rest = copy->size - chunk * copy->chunk_size;
-    return rest < copy->chunk_size ? rest : copy->chunk_size;
-}
-
-static void start_moving(const HdStagedCopy *copy, HdDirection direction, size_t chunk)
-{
+    const HdStagedCopy *copy = (HdStagedCopy *)staging;
     const HdCudaApi *api = copy->gpu->api;
-    char *buffer = copy->stage->buffers[chunk % 2];
-    uint64_t device = copy->device + chunk * copy->chunk_size;
-    size_t length = length_of(copy, chunk);
+    char *staged = staging->buffers[buffer];
+    uint64_t device = copy->device + offset;
     cuda_check(copy->gpu,
-               direction == COPY_TO_DEVICE
-                   ? api->MemcpyHtoDAsync(device, buffer, length, copy->stream)
-                   : api->MemcpyDtoHAsync(buffer, device, length, copy->stream),
+               staging->direction == COPY_TO_DEVICE
+                   ? api->MemcpyHtoDAsync(device, staged, size, copy->stream)
+                   : api->MemcpyDtoHAsync(staged, device, size, copy->stream),
                copy->action);
-    cuda_check(copy->gpu, api->EventRecord(copy->stage->moved[chunk % 2], copy->stream),
-               copy->action);
+    cuda_check(copy->gpu, api->EventRecord(copy->stage->moved[buffer], copy->stream), copy->action);
+    return true;
 }
 
-static void wait_until_moved(const HdStagedCopy *copy, size_t chunk)
+static bool wait_until_moved(HdStaging *staging, size_t buffer)
 {
-    cuda_check(copy->gpu, copy->gpu->api->EventSynchronize(copy->stage->moved[chunk % 2]),
+    const HdStagedCopy *copy = (HdStagedCopy *)staging;
+    cuda_check(copy->gpu, copy->gpu->api->EventSynchronize(copy->stage->moved[buffer]),
                copy->action);
-}
-
-static void upload(const HdStagedCopy *copy)
-{
-    for (size_t chunk = 0; chunk < copy->chunk_count; chunk++) {
-        if (chunk >= 2)
-            wait_until_moved(copy, chunk - 2);
-        cpu_copy(copy->stage->buffers[chunk % 2], copy->host + chunk * copy->chunk_size,
-                 length_of(copy, chunk));
-        start_moving(copy, COPY_TO_DEVICE, chunk);
-    }
-    wait_until_moved(copy, copy->chunk_count - 1);
-}
-
-static void download(const HdStagedCopy *copy)
-{
-    start_moving(copy, COPY_FROM_DEVICE, 0);
-    for (size_t chunk = 0; chunk < copy->chunk_count; chunk++) {
-        if (chunk + 1 < copy->chunk_count)
-            start_moving(copy, COPY_FROM_DEVICE, chunk + 1);
-        wait_until_moved(copy, chunk);
-        cpu_copy(copy->host + chunk * copy->chunk_size, copy->stage->buffers[chunk % 2],
-                 length_of(copy, chunk));
-    }
+    return true;
 }
 
 /* ---- Copies ---- */
@@ -127,14 +95,6 @@ static bool is_pageable(const HdGpu *gpu, const char *address)
                                          (uintptr_t)address) != CUDA_SUCCESS;
 }
 
-static size_t choose_chunk_size(size_t size)
-{
-    size_t chunk_size = SMALLEST_CHUNK;
-    while (chunk_size < LARGEST_CHUNK && size / chunk_size > WANTED_CHUNKS)
-        chunk_size *= 2;
-    return chunk_size;
-}
-
 bool cuda_copy_staged(HdGpu *gpu, CUstream stream, HdDirection direction, char *host,
                       uint64_t device, size_t size, const char *action)
 {
@@ -143,9 +103,10 @@ bool cuda_copy_staged(HdGpu *gpu, CUstream stream, HdDirection direction, char *
     HdCudaStage *stage = take_stage(gpu);
     if (!stage)
         return false;
-    size_t chunk_size = choose_chunk_size(size), chunk_count = (size + chunk_size - 1) / chunk_size;
-    HdStagedCopy copy = {gpu, stream, stage, action, host, device, size, chunk_size, chunk_count};
-    (direction == COPY_TO_DEVICE ? upload : download)(&copy);
+    HdStaging staging = {
+        direction, {stage->buffers[0], stage->buffers[1]}, start_moving, wait_until_moved};
+    HdStagedCopy copy = {staging, gpu, stream, stage, action, device};
+    staging_copy(&copy.staging, host, size);
     give_back(gpu, stage);
     return true;
 }

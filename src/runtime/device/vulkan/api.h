@@ -10,6 +10,7 @@
     X(EnumerateDeviceExtensionProperties) \
     X(EnumeratePhysicalDevices) \
     X(GetDeviceProcAddr) \
+    X(GetPhysicalDeviceExternalBufferProperties) \
     X(GetPhysicalDeviceFeatures2) \
     X(GetPhysicalDeviceMemoryProperties) \
     X(GetPhysicalDeviceProperties) \
@@ -27,6 +28,7 @@
     X(CmdFillBuffer) \
     X(CmdPipelineBarrier) \
     X(CmdPushConstants) \
+    X(CmdUpdateBuffer) \
     X(CreateBuffer) \
     X(CreateCommandPool) \
     X(CreateComputePipelines) \

@@ -28,6 +28,7 @@ extern const HdJitOps vulkan_jit_ops;
 
 typedef struct HdVulkanMemory HdVulkanMemory;
 typedef struct HdVulkanQueues HdVulkanQueues;
+typedef struct HdVulkanOutput HdVulkanOutput;
 
 typedef struct {
     /* ---- Known once it is found ---- */
@@ -46,7 +47,11 @@ typedef struct {
     /* For kernels that use subgroups as warps: the size that they require, and how many fit. */
     uint32_t warp_subgroup_size, max_warp_subgroups;
     bool can_require_subgroup_size;
+    bool caches_pipelines;
+    VkPhysicalDeviceMemoryProperties memory_types;
     size_t memory_size, max_allocation;
+    size_t import_alignment; /* for VK_EXT_external_memory_host, or 0 without it */
+    HdVulkanOutput *output;
 
     /* ---- Made by vulkan_start ---- */
     pthread_mutex_t start_lock;
@@ -64,12 +69,36 @@ typedef struct {
 
 HdVulkanGpu *vulkan_gpu_of(const HdDevice *device);
 
+/* ---- driver.c ---- */
+
+typedef struct {
+    HdVulkanGpu *gpus;
+    int gpu_count;
+    char why_not[512];
+    bool is_forked;         /* this process is a child, where the driver does not work */
+    atomic_bool is_exiting; /* so the driver may have shut down */
+} HdVulkanDriver;
+
+extern HdVulkanDriver vulkan_driver;
+
+/* Opens the loader and finds the GPUs, or leaves none and says why not. */
+void vulkan_driver_open(void);
+
+/* ---- examine.c ---- */
+
+/* Fills what is known of a GPU, given its first two members. NULL, or else what it lacks. */
+const char *vulkan_examine(HdVulkanGpu *gpu);
+
 /* ---- start.c ---- */
 
 /* Makes the logical device, unless that has been done. */
 VkResult vulkan_start(HdVulkanGpu *gpu);
 /* What it means, for a message. */
 const char *vulkan_result_text(VkResult result);
+/* Says that something has failed. `action` follows "cannot". */
+void vulkan_report(const HdVulkanGpu *gpu, const HdSite *site, VkResult result, const char *action);
+/* The same, at this thread's construct, and ends the program; unless the result is success. */
+void vulkan_check(const HdVulkanGpu *gpu, VkResult result, const char *action);
 
 static inline bool vulkan_is_short_of_memory(VkResult result)
 {
@@ -95,9 +124,19 @@ typedef struct {
     VkDeviceSize offset; /* in that */
 } HdVulkanAllocation;
 
-/* The alignment is a power of two, up to 4096. */
+enum { VULKAN_MAX_ALIGNMENT = 4096 };
+
+/* The best for the kind among the types whose bits are set, or -1. */
+int vulkan_choose_memory_type(const HdVulkanGpu *gpu, HdVulkanMemoryKind kind, uint32_t allowed);
+HdVulkanMemory *vulkan_memory_new(void);
+
+/* The alignment is a power of two. */
 VkResult vulkan_allocate(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size, size_t alignment,
                          HdVulkanAllocation *allocation);
+/* The same, with a last try after evicting what the ledger has cached. That makes copies, so it is
+ * not for the code that serves them. */
+VkResult vulkan_allocate_evicting(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size,
+                                  size_t alignment, HdVulkanAllocation *allocation);
 /* False if no allocation begins there. No work may be using it. */
 bool vulkan_release(HdVulkanGpu *gpu, uint64_t address);
 /* Finds the allocation that holds a device address. An image's variables share one. */
@@ -136,6 +175,7 @@ HdGridStatus vulkan_launch_grid(HdDevice *device, const HdGridLaunch *launch);
 
 /* ---- output.c ---- */
 
+HdVulkanOutput *vulkan_output_new(void);
 /* Of the heap for kernels' malloc. It can be set until a kernel has needed the heap. */
 size_t vulkan_heap_size(HdVulkanGpu *gpu);
 bool vulkan_set_heap_size(HdVulkanGpu *gpu, size_t size);

@@ -1,0 +1,291 @@
+/* An operation records a batch of its own, submits it and waits for its fence.
+ *
+ * That needs no semaphores, and no barrier at the start of a batch: by Vulkan's memory model a
+ * fence makes the writes before it available, and a submission makes all that is available visible
+ * to the whole device. Only the host needs a barrier, which ends each batch. */
+#include "runtime/device/vulkan/queue.h"
+
+#include "runtime/device/cpu/wait.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_FAMILIES = 32,
+    SPIN_NANOSECONDS = 200000, /* a short kernel ends sooner than a sleeping thread wakes */
+    LARGEST_PUT_OFF = 16 << 10,
+    MOST_PUT_OFF = 64,
+};
+
+struct HdVulkanQueue {
+    VkQueue handle;
+    uint32_t family;
+    pthread_mutex_t submitting, idle_lock;
+    HdVulkanBatch *idle;
+};
+
+struct HdVulkanQueues {
+    HdVulkanQueue items[QUEUE_ROLES], *of_role[QUEUE_ROLES];
+    /* Uploads that were put off, in a batch for the compute queue. */
+    pthread_mutex_t uploads_lock;
+    HdVulkanBatch *uploads;
+    uint32_t unsubmitted; /* their number, or 0 once the batch is under way */
+};
+
+/* ---- Choosing queues ---- */
+
+/* The family that can do the least besides, since that has hardware to itself. -1 if none. */
+static int find_family(const VkQueueFamilyProperties *families, uint32_t count, VkQueueFlags needed,
+                       VkQueueFlags unwanted)
+{
+    int best = -1;
+    for (int i = 0; i < (int)count; i++) {
+        VkQueueFlags flags = families[i].queueFlags;
+        if (flags & needed && !(flags & unwanted) && families[i].queueCount &&
+            (best < 0 || __builtin_popcount(flags) < __builtin_popcount(families[best].queueFlags)))
+            best = i;
+    }
+    return best;
+}
+
+static uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+HdQueuePlan vulkan_plan_queues(const HdVulkanGpu *gpu)
+{
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    gpu->instance_api->GetPhysicalDeviceQueueFamilyProperties(gpu->physical, &count, families);
+    int compute = find_family(families, count, VK_QUEUE_COMPUTE_BIT, 0);
+    if (compute < 0)
+        return (HdQueuePlan){0};
+    const VkQueueFlags plain =
+        VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+    int transfer = find_family(families, count, VK_QUEUE_TRANSFER_BIT, ~plain);
+
+    HdQueuePlan plan = {.families = {(uint32_t)compute, (uint32_t)transfer},
+                        .family_count = transfer < 0 ? 1 : 2,
+                        .queue_counts = {1, 0},
+                        .roles[QUEUE_COMPUTE] = {(uint32_t)compute, 0}};
+    uint32_t last = plan.family_count - 1, family = plan.families[last];
+    for (HdQueueRole role = QUEUE_UPLOAD; role < QUEUE_ROLES; role++) {
+        plan.queue_counts[last] = smaller(plan.queue_counts[last] + 1, families[family].queueCount);
+        plan.roles[role].family = family;
+        plan.roles[role].index = plan.queue_counts[last] - 1;
+    }
+    return plan;
+}
+
+HdVulkanQueues *vulkan_queues_new(HdVulkanGpu *gpu, const HdQueuePlan *plan)
+{
+    HdVulkanQueues *queues = runtime_allocate(sizeof *queues);
+    pthread_mutex_init(&queues->uploads_lock, NULL);
+    for (HdQueueRole role = 0; role < QUEUE_ROLES; role++) {
+        HdVulkanQueue *queue = &queues->items[role];
+        queue->family = plan->roles[role].family;
+        gpu->api.GetDeviceQueue(gpu->handle, queue->family, plan->roles[role].index,
+                                &queue->handle);
+        pthread_mutex_init(&queue->submitting, NULL);
+        pthread_mutex_init(&queue->idle_lock, NULL);
+        bool is_shared = role && queues->items[role - 1].handle == queue->handle;
+        queues->of_role[role] = is_shared ? queues->of_role[role - 1] : queue;
+    }
+    return queues;
+}
+
+/* ---- Batches ---- */
+
+/* For a batch that the GPU is not working on, or never will again. Returns `result`. */
+static VkResult discard(HdVulkanBatch *batch, VkResult result)
+{
+    HdVulkanGpu *gpu = batch->gpu;
+    if (result == VK_ERROR_DEVICE_LOST)
+        gpu->is_lost = true;
+    gpu->api.DestroyFence(gpu->handle, batch->fence, NULL);
+    gpu->api.DestroyCommandPool(gpu->handle, batch->pool, NULL);
+    free(batch);
+    return result;
+}
+
+static VkResult equip(HdVulkanBatch *batch)
+{
+    const HdVulkanGpu *gpu = batch->gpu;
+    VkCommandPoolCreateInfo pool_info = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                         .queueFamilyIndex = batch->queue->family};
+    VkCommandPool pool;
+    VULKAN_TRY(gpu->api.CreateCommandPool(gpu->handle, &pool_info, NULL, &pool));
+    batch->pool = pool;
+    VkCommandBufferAllocateInfo commands_info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                 .commandPool = pool, .commandBufferCount = 1};
+    VULKAN_TRY(gpu->api.AllocateCommandBuffers(gpu->handle, &commands_info, &batch->commands));
+    VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence;
+    VULKAN_TRY(gpu->api.CreateFence(gpu->handle, &fence_info, NULL, &fence));
+    batch->fence = fence;
+    return VK_SUCCESS;
+}
+
+static VkResult clear(HdVulkanBatch *batch)
+{
+    const HdVulkanGpu *gpu = batch->gpu;
+    VULKAN_TRY(gpu->api.ResetFences(gpu->handle, 1, &batch->fence));
+    return gpu->api.ResetCommandPool(gpu->handle, batch->pool, 0);
+}
+
+static VkResult begin(HdVulkanGpu *gpu, HdVulkanQueue *queue, HdVulkanBatch **begun)
+{
+    pthread_mutex_lock(&queue->idle_lock);
+    HdVulkanBatch *batch = queue->idle;
+    if (batch)
+        queue->idle = batch->next_idle;
+    pthread_mutex_unlock(&queue->idle_lock);
+    if (!batch) {
+        batch = runtime_allocate(sizeof *batch);
+        *batch = (HdVulkanBatch){.gpu = gpu, .queue = queue};
+    }
+    VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkResult result = batch->fence ? clear(batch) : equip(batch);
+    if (result || (result = gpu->api.BeginCommandBuffer(batch->commands, &info)))
+        return discard(batch, result);
+    *begun = batch;
+    return VK_SUCCESS;
+}
+
+static void put_barrier(const HdVulkanBatch *batch, VkPipelineStageFlags from,
+                        VkPipelineStageFlags to)
+{
+    VkMemoryBarrier barrier = {
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = to == VK_PIPELINE_STAGE_HOST_BIT
+                             ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT
+                             : VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    batch->gpu->api.CmdPipelineBarrier(batch->commands, from, to, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+VkResult vulkan_submit(HdVulkanBatch *batch, VkPipelineStageFlags stage)
+{
+    const HdVulkanApi *api = &batch->gpu->api;
+    put_barrier(batch, stage, VK_PIPELINE_STAGE_HOST_BIT);
+    VkResult result = api->EndCommandBuffer(batch->commands);
+    if (result == VK_SUCCESS) {
+        VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                             .pCommandBuffers = &batch->commands};
+        pthread_mutex_lock(&batch->queue->submitting);
+        result = api->QueueSubmit(batch->queue->handle, 1, &info, batch->fence);
+        pthread_mutex_unlock(&batch->queue->submitting);
+    }
+    return result ? discard(batch, result) : VK_SUCCESS;
+}
+
+static VkResult await_fence(const HdVulkanGpu *gpu, VkFence fence)
+{
+    VkResult result = VK_NOT_READY;
+    /* A software renderer needs the core itself. */
+    if (!gpu->is_software)
+        for (int64_t start = wait_nanoseconds();
+             result == VK_NOT_READY && wait_nanoseconds() - start < SPIN_NANOSECONDS;)
+            result = gpu->api.GetFenceStatus(gpu->handle, fence);
+    while (result == VK_NOT_READY || result == VK_TIMEOUT)
+        result = gpu->api.WaitForFences(gpu->handle, 1, &fence, VK_TRUE, UINT64_MAX);
+    return result;
+}
+
+VkResult vulkan_wait(HdVulkanBatch *batch)
+{
+    HdVulkanQueue *queue = batch->queue;
+    /* After any failure, nobody knows what the GPU is still writing. */
+    if (await_fence(batch->gpu, batch->fence) != VK_SUCCESS)
+        batch->gpu->is_lost = true;
+    VkResult result = batch->gpu->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    pthread_mutex_lock(&queue->idle_lock);
+    batch->next_idle = queue->idle;
+    queue->idle = batch;
+    pthread_mutex_unlock(&queue->idle_lock);
+    return result;
+}
+
+VkResult vulkan_finish(HdVulkanBatch *batch, VkPipelineStageFlags stage)
+{
+    VULKAN_TRY(vulkan_submit(batch, stage));
+    return vulkan_wait(batch);
+}
+
+/* ---- Uploads that are put off. Each has a barrier behind it, for all later work in its queue.
+ * ----
+ */
+
+/* With the lock. */
+static VkResult advance_uploads(HdVulkanGpu *gpu, bool waits)
+{
+    HdVulkanQueues *queues = gpu->queues;
+    HdVulkanBatch *batch = queues->uploads;
+    if (queues->unsubmitted) {
+        queues->unsubmitted = 0;
+        VkResult result = vulkan_submit(batch, VK_PIPELINE_STAGE_TRANSFER_BIT);
+        if (result != VK_SUCCESS) {
+            queues->uploads = NULL;
+            gpu->is_lost = true; /* since the uploads were said to be done */
+            return result;
+        }
+    }
+    if (!batch || !waits)
+        return VK_SUCCESS;
+    queues->uploads = NULL;
+    return vulkan_wait(batch);
+}
+
+static VkResult follow_uploads(HdVulkanGpu *gpu, bool waits)
+{
+    if (gpu->is_lost)
+        return VK_ERROR_DEVICE_LOST;
+    pthread_mutex_lock(&gpu->queues->uploads_lock);
+    VkResult result = advance_uploads(gpu, waits);
+    pthread_mutex_unlock(&gpu->queues->uploads_lock);
+    return result;
+}
+
+VkResult vulkan_finish_uploads(HdVulkanGpu *gpu)
+{
+    return follow_uploads(gpu, true);
+}
+
+VkResult vulkan_begin(HdVulkanGpu *gpu, HdQueueRole role, HdVulkanBatch **batch)
+{
+    HdVulkanQueue *queue = gpu->queues->of_role[role];
+    VULKAN_TRY(follow_uploads(gpu, queue != gpu->queues->of_role[QUEUE_COMPUTE]));
+    return begin(gpu, queue, batch);
+}
+
+bool vulkan_can_put_off(VkDeviceSize offset, size_t size)
+{
+    return size <= LARGEST_PUT_OFF && (offset | size) % sizeof(uint32_t) == 0;
+}
+
+/* With the lock. */
+static VkResult open_uploads(HdVulkanGpu *gpu)
+{
+    HdVulkanQueues *queues = gpu->queues;
+    if (queues->unsubmitted && queues->unsubmitted < MOST_PUT_OFF)
+        return VK_SUCCESS;
+    VULKAN_TRY(advance_uploads(gpu, true));
+    return begin(gpu, queues->of_role[QUEUE_COMPUTE], &queues->uploads);
+}
+
+VkResult vulkan_put_off_upload(HdVulkanGpu *gpu, VkBuffer buffer, VkDeviceSize offset,
+                               const void *bytes, size_t size)
+{
+    HdVulkanQueues *queues = gpu->queues;
+    pthread_mutex_lock(&queues->uploads_lock);
+    VkResult result = open_uploads(gpu);
+    if (result == VK_SUCCESS) {
+        gpu->api.CmdUpdateBuffer(queues->uploads->commands, buffer, offset, size, bytes);
+        put_barrier(queues->uploads, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                    VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+        queues->unsubmitted++;
+    }
+    pthread_mutex_unlock(&queues->uploads_lock);
+    return result;
+}

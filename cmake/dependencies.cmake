@@ -20,6 +20,7 @@ endfunction()
 heddle_dependency(xxhash libxxhash-dev xxhash.h)
 heddle_dependency(jansson libjansson-dev jansson.h jansson)
 heddle_dependency(libelf libelf-dev gelf.h elf)
+heddle_dependency(spirv_headers spirv-headers spirv/unified1/spirv.h)
 heddle_dependency(zlib zlib1g-dev zlib.h z)
 
 # libelf's archive needs zlib, and from elfutils 0.189 on it may need zstd.

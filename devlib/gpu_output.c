@@ -101,40 +101,54 @@ __attribute__((noinline)) static void put_call(Recorder *recorder, const char *f
             format = put_conversion(recorder, format);
 }
 
-/* The text is not made until the kernel has ended, so this cannot return its length: it returns 0,
- * or -1 if there was no room. */
-__attribute__((noinline)) int __heddle_gpu_printf(const char *format, const void *slots)
+/* NULL if there is no room. */
+HdGpuRecord *__heddle_gpu_open_record(size_t size, unsigned slot_count)
 {
     HdGpuState *state = &__heddle_gpu_state;
-    Recorder measured = {.slots = slots};
-    put_call(&measured, format);
-    size_t text_offset = sizeof(HdGpuRecord) + 8 * (size_t)measured.slot_count;
-    size_t size = text_offset + measured.size;
-
     size_t offset = __atomic_fetch_add(&state->output_used, size, __ATOMIC_RELAXED);
     if (offset + size > state->output_size) {
         __atomic_store_n(&state->output->has_lost_records, 1, __ATOMIC_RELAXED);
-        return -1;
+        return NULL;
     }
     __atomic_store_n(&state->output->has_records, 1, __ATOMIC_RELAXED);
     HdGpuRecord *record = (HdGpuRecord *)(state->output->records + offset / 8);
     record->size = (unsigned)size;
-    record->slot_count = measured.slot_count;
+    record->slot_count = slot_count;
+    return record;
+}
+
+/* The text is not made until the kernel has ended, so this cannot return its length: it returns 0,
+ * or -1 if there was no room. */
+__attribute__((noinline)) int __heddle_gpu_printf(const char *format, const void *slots)
+{
+    Recorder measured = {.slots = slots};
+    put_call(&measured, format);
+    size_t text_offset = sizeof(HdGpuRecord) + 8 * (size_t)measured.slot_count;
+    size_t size = text_offset + measured.size;
+    HdGpuRecord *record = __heddle_gpu_open_record(size, measured.slot_count);
+    if (!record)
+        return -1;
     put_call(&(Recorder){(char *)record, text_offset, size - 1, slots, 0}, format);
     __atomic_store_n(&record->mark, HD_GPU_RECORD_MARK, __ATOMIC_RELEASE);
     return 0;
 }
 
-/* The first thread to come writes its message. The others wait, since their traps would stop it. */
-__attribute__((noinline)) void __heddle_gpu_abort(const char *message)
+/* Only the first thread to come writes its own. */
+void __heddle_gpu_leave_message(const char *message)
 {
     HdGpuState *state = &__heddle_gpu_state;
-    if (!__atomic_exchange_n(&state->is_aborting, 1, __ATOMIC_RELAXED)) {
-        char *copy = state->output->abort_message;
-        for (size_t i = 0; message[i] && i + 1 < sizeof state->output->abort_message; i++)
-            copy[i] = message[i];
-        __atomic_store_n(&state->has_abort_message, 1, __ATOMIC_RELEASE);
-    }
-    while (!__atomic_load_n(&state->has_abort_message, __ATOMIC_ACQUIRE))
+    if (__atomic_exchange_n(&state->is_aborting, 1, __ATOMIC_RELAXED))
+        return;
+    char *copy = state->output->abort_message;
+    for (size_t i = 0; message[i] && i + 1 < sizeof state->output->abort_message; i++)
+        copy[i] = message[i];
+    __atomic_store_n(&state->has_abort_message, 1, __ATOMIC_RELEASE);
+}
+
+/* The other threads wait for the message, since their traps would stop its writer. */
+__attribute__((noinline)) void __heddle_gpu_abort(const char *message)
+{
+    __heddle_gpu_leave_message(message);
+    while (!__atomic_load_n(&__heddle_gpu_state.has_abort_message, __ATOMIC_ACQUIRE))
         continue;
 }

@@ -36,6 +36,10 @@ typedef struct {
  * follow the second. */
 #define HD_GPU_PRINTF "__heddle_gpu_printf" /* int (const char *format, const void *slots) */
 #define HD_GPU_ABORT "__heddle_gpu_abort"   /* void (const char *message) */
+/* Parts of those: HdGpuRecord *(unsigned long size, unsigned slot_count), and void (const char *).
+ */
+#define HD_GPU_OPEN_RECORD "__heddle_gpu_open_record"
+#define HD_GPU_LEAVE_MESSAGE "__heddle_gpu_leave_message"
 
 /* For a GPU whose driver has no malloc. A module that needs it has a variable of this name, which
  * the runtime fills before any launch. A device has one heap, zeroed at first and aligned to 16. */

@@ -4,6 +4,7 @@
 #include "compile/stage.h"
 #include "ir/binary.h"
 #include "target/ptx/ptx.h"
+#include "target/spirv/spirv.h"
 #include "target/summary/summary.h"
 
 typedef struct {
@@ -128,6 +129,37 @@ HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTa
 {
     return compile_run_stage(compiler, run_ptx,
                              &(HdProgramInput){.modules = modules, .target = target}, output);
+}
+
+typedef struct {
+    HdBytes modules;
+    const HdSpirvTarget *target;
+    HdSpirvOutput kind;
+} HdSpirvInput;
+
+static HdCompileStatus run_spirv(HdStage *stage, const void *context)
+{
+    const HdSpirvInput *input = context;
+    HdModule *program;
+    HdCompileStatus status = compile_link_program(stage, input->modules, &program);
+    if (status != COMPILE_OK)
+        return status;
+
+    HdText out = {.arena = stage->arena};
+    const HdCompileOptions *options = stage->options;
+    spirv_generate(&out, program, compile_device_library, stage->diags,
+                   &(HdSpirvOptions){input->target,
+                                     input->kind,
+                                     {.level = options->level, .verify = options->verify},
+                                     options->defers_refusals});
+    stage->output = text_bytes(&out);
+    return compile_end_phase(stage, PHASE_GENERATE_SPIRV) ? COMPILE_OK : COMPILE_FAILED;
+}
+
+HdCompileStatus compile_spirv(HdCompiler *compiler, HdBytes modules, const HdSpirvTarget *target,
+                              HdSpirvOutput kind, HdBytes *output)
+{
+    return compile_run_stage(compiler, run_spirv, &(HdSpirvInput){modules, target, kind}, output);
 }
 
 static HdCompileStatus run_effects(HdStage *stage, const void *modules)

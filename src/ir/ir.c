@@ -176,7 +176,7 @@ void ir_remove(HdInst *inst)
 
 void ir_replace(HdValue old, HdValue replacement)
 {
-    assert(old != replacement && old->type == replacement->type);
+    assert(old != replacement && old->type == (replacement ? replacement->type : IR_VOID));
     old->replacement = replacement;
     if (old->block)
         ir_remove(old);

@@ -287,7 +287,8 @@ void ir_insert(HdBlock *block, HdInst *before, HdInst *inst);
 void ir_remove(HdInst *inst);
 
 /* There are no use lists. Replacing a value removes it and leaves a forwarding address, which a
- * pass follows with ir_update_args as it walks on; it leaves none behind when it ends. */
+ * pass follows with ir_update_args as it walks on; it leaves none behind when it ends. An
+ * instruction without a value may be replaced by NULL. */
 void ir_replace(HdValue old, HdValue replacement);
 HdValue ir_resolve(HdValue value);
 void ir_update_args(HdInst *inst);

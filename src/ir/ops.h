@@ -314,7 +314,25 @@ enum {
     /* One aligned access to 2 or 4 elements. ELEMENT takes number imm of those loaded. */ \
     X(LOAD_WIDE,     "load.wide",      TYS_STORABLE, T,     PTR,  NONE, NONE, NONE,   OP_READS) \
     X(ELEMENT,       "element",        TYS_STORABLE, T,     ANY,  NONE, NONE, NUMBER, OP_PURE) \
-    X(STORE_WIDE,    "store.wide",     TYS_VOID,     NONE,  PTR,  MANY, NONE, NONE,   OP_WRITES)
+    X(STORE_WIDE,    "store.wide",     TYS_VOID,     NONE,  PTR,  MANY, NONE, NONE,   OP_WRITES) \
+    /* Combines the values of the block's threads that reach it. Only thread 0 gets the result. */ \
+    X(BLOCK_REDUCE,  "block.reduce",   TYS_NUMBER,   T,     T,    NONE, NONE, COMBINER, OP_CONVERGENT) \
+    /* Vulkan's subgroups, which have any size. The ballot is that of the thread's own 32 lanes. */ \
+    X(SUBGROUP_LANE, "subgroup.lane",  TYS_I32,      T,     NONE, NONE, NONE, NONE,   OP_PURE) \
+    X(SUBGROUP_SIZE, "subgroup.size",  TYS_I32,      T,     NONE, NONE, NONE, NONE,   OP_PURE) \
+    X(SUBGROUP_INDEX, "subgroup.index", TYS_I32,     T,     NONE, NONE, NONE, NONE,   OP_PURE) \
+    X(SUBGROUP_COUNT, "subgroup.count", TYS_I32,     T,     NONE, NONE, NONE, NONE,   OP_PURE) \
+    X(SUBGROUP_ELECT, "subgroup.elect", TYS_BOOL,    T,     NONE, NONE, NONE, NONE,   OP_CONVERGENT) \
+    X(SUBGROUP_REDUCE, "subgroup.reduce", TYS_NUMBER, T,    T,    NONE, NONE, COMBINER, OP_CONVERGENT) \
+    X(SUBGROUP_SHUFFLE, "subgroup.shuffle", TYS_I32, T,     T,    T,    NONE, NONE,   OP_CONVERGENT) \
+    X(SUBGROUP_BALLOT, "subgroup.ballot", TYS_I32,   T,     BOOL, NONE, NONE, NONE,   OP_CONVERGENT) \
+    /* Vulkan's launch: the push constant at offset imm, the specialisation constant imm, and the */ \
+    /* block's index within one dispatch, on axis imm. */ \
+    X(PUSH_CONSTANT, "push.constant",  TYS_I32,      T,     NONE, NONE, NONE, NUMBER, OP_PURE) \
+    X(SPEC_CONSTANT, "spec.constant",  TYS_I32,      T,     NONE, NONE, NONE, NUMBER, OP_PURE) \
+    X(DISPATCH_INDEX, "dispatch.index", TYS_I32,     T,     NONE, NONE, NONE, NUMBER, OP_PURE) \
+    /* An element of the array imm, in shared or private memory. It can only be accessed. */ \
+    X(BANK_ELEMENT,  "bank.element",   TYS_PTR,      T,     I32,  NONE, NONE, NUMBER, OP_PURE)
 
 #define IR_OPS(X) IR_PORTABLE_OPS(X) IR_VECTOR_OPS(X)
 

@@ -126,3 +126,23 @@ HdValue expand_op(HdBuilder *b, const HdInst *inst)
     default: return ir_build(b, IR_CALL, IR_F32, ir_arg(inst, 1), x, NULL);
     }
 }
+
+void expand_async_copy(HdBuilder *b, const HdInst *inst, const HdForm *form)
+{
+    HdValue to = ir_arg(inst, 0), whole = ir_i64(b, ir_arg(inst, 2)->number), size = whole;
+    if (inst->args.count > 3) {
+        HdValue last = ir_arg(inst, 3);
+        size = form_has(form, "ignore")
+                   ? ir_select(b, last, ir_i64(b, 0), whole)
+                   : ir_binary(b, IR_UMIN, ir_convert(b, IR_ZEXT, IR_I64, last), whole);
+        ir_build(b, IR_FILL, IR_VOID, to, ir_i32(b, 0), whole)->align = 4;
+    }
+    ir_build(b, IR_COPY, IR_VOID, to, ir_arg(inst, 1), size)->align = 4;
+}
+
+void expand_replace_form(HdInst *inst, const HdValue *results)
+{
+    while (inst->next->op == IR_OUTPUT)
+        ir_replace(inst->next, results[inst->next->number]);
+    ir_replace(inst, results[0]);
+}

@@ -11,6 +11,9 @@ enum { FIRST_ARCH_WITH_TANH = 800 };
 
 static bool has_instruction(int arch, HdOp op)
 {
+    /* Vulkan's sine and cosine are too coarse. */
+    if (arch == ARCH_VULKAN)
+        return op == IR_FAST_EXP2 || op == IR_FAST_LOG2 || op >= IR_FAST_DIV;
     return arch >= (op == IR_FAST_TANH ? FIRST_ARCH_WITH_TANH : ARCH_FIRST_NVIDIA);
 }
 
@@ -114,13 +117,14 @@ HdObstacle opt_find_obstacle(const HdFunc *kernel, HdObjection *objection, void 
     return (HdObstacle){0};
 }
 
-/* `what` is such as "kernel 'k'". */
-static const char *report_obstacle(HdArena *arena, const char *what, const char *target,
-                                   HdObstacle obstacle, HdDiags *diags)
+static const char *report_obstacle(const HdFunc *kernel, const char *target, HdObstacle obstacle,
+                                   HdDiags *diags)
 {
+    HdArena *arena = kernel->module->arena;
     HdLoc loc = obstacle.loc;
-    const char *message =
-        arena_printf(arena, "%s cannot run on %s: %s", what, target, obstacle.reason);
+    const char *message = arena_printf(arena, "%s '%s' cannot run on %s: %s",
+                                       ir_is_grid_kernel(kernel) ? "kernel" : "a region in",
+                                       kernel->symbol->source_name, target, obstacle.reason);
     if (diags)
         diag_error(diags, loc, "%s", message);
     return loc.file ? arena_printf(arena, "%s:%u: %s", loc.file, loc.line, message) : message;
@@ -129,12 +133,10 @@ static const char *report_obstacle(HdArena *arena, const char *what, const char 
 const char *opt_refuse_kernel(HdFunc *kernel, const char *target, HdObstacle obstacle,
                               HdDiags *diags)
 {
-    HdArena *arena = kernel->module->arena;
     kernel->body = (HdBlock){0};
     HdBuilder b = ir_builder_at_end(kernel, &kernel->body, obstacle.loc);
     ir_nullary(&b, IR_UNREACHABLE, IR_VOID);
-    return report_obstacle(arena, arena_printf(arena, "kernel '%s'", kernel->symbol->source_name),
-                           target, obstacle, diags);
+    return report_obstacle(kernel, target, obstacle, diags);
 }
 
 static void refuse_region(HdFunc *kernel, HdLoc loc, const char *message)
@@ -158,11 +160,7 @@ void opt_refuse_regions(HdModule *program, const char *target, HdDiags *diags)
         if (!fn || !fn->kernel || ir_is_grid_kernel(fn))
             continue;
         HdObstacle obstacle = opt_find_obstacle(fn, NULL, NULL);
-        if (!obstacle.reason)
-            continue;
-        const char *what =
-            arena_printf(program->arena, "a region in '%s'", fn->symbol->source_name);
-        refuse_region(fn, obstacle.loc,
-                      report_obstacle(program->arena, what, target, obstacle, diags));
+        if (obstacle.reason)
+            refuse_region(fn, obstacle.loc, report_obstacle(fn, target, obstacle, diags));
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
 } HdTargetFacts;
 
 /* Folds ARCH and HAS_FMA and drops the code that they rule out, at any level of optimisation. Then
- * expands those of expand.h's ops that the target lacks: all of them, unless it is NVIDIA's.
+ * expands those of expand.h's ops that the target lacks.
  * So too for the half-precision forms. */
 void opt_specialize(HdModule *program, HdTargetFacts target, const HdOptOptions *options);
 

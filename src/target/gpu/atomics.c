@@ -1,13 +1,7 @@
 /* Atomics that a GPU lacks: some combiners, sizes below a word, and all on private memory. */
 #include "target/gpu/plan.h"
 
-static bool is_atomic_access(const HdInst *inst)
-{
-    return inst->op >= IR_ATOMIC_LOAD && inst->op <= IR_ATOMIC_CAS;
-}
-
-/* What the op leaves in memory, given what it finds. */
-static HdValue new_value(HdBuilder *b, const HdInst *inst, HdValue old)
+HdValue gpu_atomic_result(HdBuilder *b, const HdInst *inst, HdValue old)
 {
     HdValue operand = ir_arg(inst, 1);
     if (inst->op == IR_ATOMIC_UPDATE)
@@ -22,37 +16,68 @@ static HdValue expand_private(HdBuilder *b, const HdInst *inst)
 {
     HdValue old = ir_load(b, inst->memory, ir_arg(inst, 0));
     if (inst->op != IR_ATOMIC_LOAD)
-        ir_store(b, inst->memory, ir_arg(inst, 0), new_value(b, inst, old));
+        ir_store(b, inst->memory, ir_arg(inst, 0), gpu_atomic_result(b, inst, old));
     return old;
 }
 
-/* By compare-and-swap on the word that holds it. */
-static HdValue expand_narrow(HdBuilder *b, const HdInst *inst)
+/* ---- Parts of words ---- */
+
+HdWordPart gpu_word_around(HdBuilder *b, HdValue address)
 {
-    HdValue place =
-        ir_binary_const(b, IR_AND, ir_convert(b, IR_BITCAST, IR_I64, ir_arg(inst, 0)), 3);
-    HdValue address =
-        ir_binary(b, IR_PTRADD, ir_arg(inst, 0), ir_binary(b, IR_SUB, ir_i64(b, 0), place));
-    HdValue shift = ir_binary_const(b, IR_MUL, ir_convert(b, IR_TRUNC, IR_I32, place), 8);
-    HdValue mask =
-        ir_binary(b, IR_SHL, ir_i32(b, (1 << 8 * ir_memory_size(inst->memory)) - 1), shift);
-    HdValue first = ir_build(b, IR_ATOMIC_LOAD, IR_I32, address, NULL, NULL);
-    first->memory = MEM_I32;
+    HdValue place = ir_binary_const(b, IR_AND, ir_convert(b, IR_BITCAST, IR_I64, address), 3);
+    address = ir_binary(b, IR_PTRADD, address, ir_binary(b, IR_SUB, ir_i64(b, 0), place));
+    return (HdWordPart){address, IR_I32,
+                        ir_binary_const(b, IR_MUL, ir_convert(b, IR_TRUNC, IR_I32, place), 8)};
+}
+
+static HdValue resized(HdBuilder *b, HdIrType type, HdValue bits)
+{
+    return bits->type == type ? bits
+                              : ir_convert(b, type == IR_I64 ? IR_ZEXT : IR_TRUNC, type, bits);
+}
+
+static HdIrType bits_of(const HdInst *access)
+{
+    return ir_memory_size(access->memory) == sizeof(int64_t) ? IR_I64 : IR_I32;
+}
+
+HdValue gpu_take_part(HdBuilder *b, const HdInst *access, HdWordPart part, HdValue word)
+{
+    HdValue bits = ir_binary(b, IR_LSHR, word, resized(b, part.type, part.shift));
+    bits = ir_wrap_to(b, access->memory, resized(b, bits_of(access), bits));
+    return ir_convert(b, IR_BITCAST, ir_memory_type(access->memory), bits);
+}
+
+HdValue gpu_put_part(HdBuilder *b, const HdInst *access, HdWordPart part, HdValue word,
+                     HdValue value)
+{
+    uint64_t ones = UINT64_MAX >> (64 - 8 * ir_memory_size(access->memory));
+    HdValue shift = resized(b, part.type, part.shift);
+    HdValue bits = resized(b, part.type, ir_convert(b, IR_BITCAST, bits_of(access), value));
+    HdValue mask = ir_binary(b, IR_SHL, ir_const(b->fn, part.type, (int64_t)ones), shift);
+    bits = ir_binary(b, IR_AND, ir_binary(b, IR_SHL, bits, shift), mask);
+    return ir_binary(b, IR_OR, ir_binary(b, IR_AND, word, ir_not(b, mask)), bits);
+}
+
+HdValue gpu_update_part(HdBuilder *b, const HdInst *atomic, HdWordPart part)
+{
+    HdValue first = ir_build(b, IR_ATOMIC_LOAD, part.type, part.address, NULL, NULL);
+    first->memory = ir_memory_of(part.type);
 
     HdInst *loop = ir_build(b, IR_LOOP, IR_VOID, first, NULL, NULL);
     HdBuilder in = ir_builder_in(b, loop, 0);
-    HdValue word = ir_add_param(b->fn, loop, IR_I32);
-    HdValue old = ir_wrap_to(&in, inst->memory, ir_binary(&in, IR_LSHR, word, shift));
-    HdValue flips =
-        ir_binary(&in, IR_SHL, ir_binary(&in, IR_XOR, old, new_value(&in, inst, old)), shift);
-    HdValue found = ir_build(&in, IR_ATOMIC_CAS, IR_I32, address, word,
-                             ir_binary(&in, IR_XOR, word, ir_binary(&in, IR_AND, flips, mask)));
-    found->memory = MEM_I32;
-    found->flags = inst->flags & (IR_ORDERED | IR_SYSTEM_SCOPE);
+    HdValue word = ir_add_param(b->fn, loop, part.type);
+    HdValue old = gpu_take_part(&in, atomic, part, word);
+    HdValue desired = gpu_put_part(&in, atomic, part, word, gpu_atomic_result(&in, atomic, old));
+    HdValue found = ir_build(&in, IR_ATOMIC_CAS, part.type, part.address, word, desired);
+    found->memory = first->memory;
+    found->flags = atomic->flags & (IR_ORDERED | IR_SYSTEM_SCOPE);
     ir_add_arg(b->fn, ir_break_if(&in, ir_binary(&in, IR_EQ, found, word), loop), old);
     ir_build(&in, IR_NEXT, IR_VOID, found, NULL, NULL);
-    return ir_add_result(b->fn, loop, IR_I32);
+    return ir_add_result(b->fn, loop, old->type);
 }
+
+/* ---- The pass ---- */
 
 static bool has_instruction(const HdInst *update, const HdGpuOptions *options)
 {
@@ -64,7 +89,7 @@ static bool has_instruction(const HdInst *update, const HdGpuOptions *options)
 static HdValue expand_public(HdBuilder *b, const HdInst *inst, const HdGpuOptions *options)
 {
     if (inst->op >= IR_ATOMIC_SWAP && ir_memory_size(inst->memory) < sizeof(int32_t))
-        return expand_narrow(b, inst);
+        return gpu_update_part(b, inst, gpu_word_around(b, ir_arg(inst, 0)));
     if (inst->op == IR_ATOMIC_UPDATE && !has_instruction(inst, options))
         return reduction_update_by_swapping(b, inst, ir_arg(inst, 0), ir_arg(inst, 1));
     return edit_copy(b, inst);
@@ -89,7 +114,7 @@ bool gpu_expand_atomics(HdFunc *fn, const HdGpuOptions *options)
     HdSpaces spaces = gpu_infer_spaces(opt_scratch(fn), fn);
     bool changed = false;
     IR_WALK(inst, &fn->body) {
-        if (!is_atomic_access(inst))
+        if (!gpu_is_atomic_access(inst))
             continue;
         HdSpace space = gpu_space_behind(&spaces, ir_arg(inst, 0));
         /* CUDA allows none on private memory, so a grid kernel is spared the test. */

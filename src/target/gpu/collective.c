@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-void collective_barrier(HdBuilder *b, HdRegionThreads threads)
+void collective_barrier(const HdGpuPlanner *p, HdBuilder *b, HdRegionThreads threads)
 {
     if (ir_is_const(threads.count, 1))
         return;
@@ -12,7 +12,10 @@ void collective_barrier(HdBuilder *b, HdRegionThreads threads)
         return;
     }
     HdBuilder several = ir_when(b, ir_binary_const(b, IR_NE, threads.count, 1));
-    ir_build(&several, IR_BARRIER_ANY, IR_BOOL, ir_bool(b, false), NULL, NULL);
+    if (p->program->options->has_subgroups)
+        ir_nullary(&several, IR_BARRIER, IR_VOID);
+    else
+        ir_build(&several, IR_BARRIER_ANY, IR_BOOL, ir_bool(b, false), NULL, NULL);
 }
 
 /* ---- Reductions ---- */
@@ -44,7 +47,7 @@ static HdValue scratch_slot(HdGpuPlanner *p, HdBuilder *b, HdValue index)
 {
     if (!p->scratch)
         p->scratch =
-            plan_shared(p->fn, GPU_MAX_THREADS / GPU_WARP * sizeof(int64_t), sizeof(int64_t));
+            gpu_shared_object(p->fn, GPU_MAX_THREADS / GPU_WARP * sizeof(int64_t), sizeof(int64_t));
     return ir_element(b, p->scratch, ir_convert(b, IR_SEXT, IR_I64, index), sizeof(int64_t));
 }
 
@@ -60,7 +63,7 @@ static void reduce_whole_warps(HdGpuPlanner *p, HdBuilder *b, const HdInst *redu
     ir_store(&first_lane, memory,
              scratch_slot(p, &first_lane, ir_binary_const(&first_lane, IR_UDIV, thread, GPU_WARP)),
              value);
-    collective_barrier(b, threads);
+    collective_barrier(p, b, threads);
 
     HdBuilder in = ir_when(b, ir_binary_const(b, IR_SLT, thread, GPU_WARP));
     HdValue has_part =
@@ -72,14 +75,19 @@ static void reduce_whole_warps(HdGpuPlanner *p, HdBuilder *b, const HdInst *redu
         ir_select(&in, has_part, part, ir_identity(p->fn, reduce->combiner, reduce->memory)));
     HdBuilder leader = ir_when(&in, ir_binary_const(&in, IR_EQ, thread, 0));
     update_original(&leader, reduce, value);
-    collective_barrier(b, threads);
+    collective_barrier(p, b, threads);
 }
 
 /* `threads.count` is NULL outside a region's own code. */
 void collective_reduce(HdGpuPlanner *p, HdInst *reduce, HdRegionThreads threads)
 {
     HdBuilder b = ir_builder_before(p->fn, reduce);
-    if (threads.count) {
+    HdValue value = ir_arg(reduce, 1);
+    if (threads.count && p->program->options->has_subgroups) {
+        value = ir_unary(&b, IR_BLOCK_REDUCE, value);
+        value->combiner = reduce->combiner;
+        b = ir_when(&b, ir_binary_const(&b, IR_EQ, ir_nullary(&b, IR_GPU_THREAD, IR_I32), 0));
+    } else if (threads.count) {
         HdBuilder whole =
             ir_when(&b, ir_binary_const(&b, IR_EQ,
                                         ir_binary_const(&b, IR_UREM, threads.count, GPU_WARP), 0));
@@ -87,7 +95,7 @@ void collective_reduce(HdGpuPlanner *p, HdInst *reduce, HdRegionThreads threads)
         b = ir_builder_before(p->fn, ir_arm(whole.block->owner, 1)->last);
         reduce_whole_warps(p, &whole, reduce, threads);
     }
-    update_original(&b, reduce, ir_arg(reduce, 1));
+    update_original(&b, reduce, value);
     ir_remove(reduce);
 }
 
@@ -105,9 +113,25 @@ static HdValue lock_of(HdFunc *fn, int64_t name)
     return ir_address_of(fn, lock);
 }
 
-/* A warp's lanes take turns, since on older GPUs one cannot wait for another. */
-void collective_lower_critical(HdFunc *fn, HdInst *critical)
+/* A warp's lanes take turns, since on many GPUs one cannot wait for another. Leaves `b` in the
+ * thread's own. */
+static void enter_turn(const HdGpuPlanner *p, HdBuilder *b)
 {
+    bool has_subgroups = p->program->options->has_subgroups;
+    HdValue lane =
+        has_subgroups ? ir_nullary(b, IR_SUBGROUP_LANE, IR_I32)
+                      : ir_binary_const(b, IR_UREM, ir_nullary(b, IR_GPU_THREAD, IR_I32), GPU_WARP);
+    HdValue turns =
+        has_subgroups
+            ? ir_nullary(b, IR_SUBGROUP_SIZE, IR_I32)
+            : ir_binary_const(b, IR_SMIN, ir_nullary(b, IR_GPU_THREADS, IR_I32), GPU_WARP);
+    HdValue turn = nest_enter_loop(b, ir_i32(b, 0), turns, ir_i32(b, 1));
+    *b = ir_when(b, ir_binary(b, IR_EQ, lane, turn));
+}
+
+void collective_lower_critical(const HdGpuPlanner *p, HdInst *critical)
+{
+    HdFunc *fn = p->fn;
     HdBuilder b = ir_builder_before(fn, critical), after = ir_builder_before(fn, critical->next);
     HdValue lock = lock_of(fn, critical->number);
     const HdValueList *results = &critical->construct->results;
@@ -115,11 +139,7 @@ void collective_lower_critical(HdFunc *fn, HdInst *critical)
     VEC_FOR_EACH(result, results)
         VEC_PUSH(opt_scratch(fn), &kept, edit_variable(&b, (*result)->type));
 
-    HdValue lane = ir_binary_const(&b, IR_UREM, ir_nullary(&b, IR_GPU_THREAD, IR_I32), GPU_WARP);
-    HdValue turns = ir_binary_const(&b, IR_SMIN, ir_nullary(&b, IR_GPU_THREADS, IR_I32), GPU_WARP);
-    HdValue turn = nest_enter_loop(&b, ir_i32(&b, 0), turns, ir_i32(&b, 1));
-    b = ir_when(&b, ir_binary(&b, IR_EQ, lane, turn));
-
+    enter_turn(p, &b);
     HdInst *loop = ir_nullary(&b, IR_LOOP, IR_VOID);
     HdBuilder in = ir_builder_in(&b, loop, 0);
     HdValue was_held = ir_build(&in, IR_ATOMIC_SWAP, IR_I32, lock, ir_i32(&b, 1), NULL);
@@ -189,7 +209,7 @@ static bool prune_block(HdBlock *block, bool is_clean)
     return changed;
 }
 
-bool collective_prune_barriers(HdFunc *fn)
+bool gpu_prune_barriers(HdFunc *fn)
 {
     return prune_block(&fn->body, true);
 }

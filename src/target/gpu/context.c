@@ -105,7 +105,8 @@ static void resolve_region(HdGpuPlanner *p, HdInst *region, HdContext context)
 {
     HdBlockUses found = uses_of_block(&p->program->uses, ir_arm(region, 0));
     bool has_barriers =
-        ((found.own | found.called) & USES_BARRIER) || edit_contains(ir_arm(region, 0), IR_REDUCE);
+        !p->program->options->has_subgroups && (((found.own | found.called) & USES_BARRIER) ||
+                                                edit_contains(ir_arm(region, 0), IR_REDUCE));
     HdBuilder b = ir_builder_before(p->fn, ir_arm(region, 0)->first);
     HdBuilder before = ir_builder_before(p->fn, region);
     HdValue thread = ir_nullary(&before, IR_GPU_THREAD, IR_I32),
@@ -155,7 +156,7 @@ static void resolve_inst(HdGpuPlanner *p, HdInst *inst, const HdContext *context
     } else if (inst->op == IR_IS_LEADER) {
         ir_replace(inst, ir_binary_const(&b, IR_EQ, ANSWER(context, THREAD_ID), 0));
     } else if (inst->op == IR_BARRIER) {
-        collective_barrier(&b, threads);
+        collective_barrier(p, &b, threads);
         ir_remove(inst);
     } else if (inst->op == IR_REDUCE) {
         threads.count = context->is_region ? threads.count : NULL;

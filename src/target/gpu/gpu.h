@@ -4,15 +4,20 @@
  * gpu_legalize there are also no copies, and only the atomics that the hardware has. */
 #pragma once
 
-#include "opt/opt.h"
+#include "ir/builder.h"
+#include "opt/passes.h"
 #include "target/gpu/launch.h"
 
 enum { GPU_WARP = 32, GPU_MAX_THREADS = 1024 };
 
 typedef struct {
     HdOptOptions opt;
+    uint32_t shared_size;         /* that a block may have */
     bool has_independent_threads; /* a lane can wait for another of its warp */
     bool has_double_atomic_add, has_warp_reduce;
+    /* Vulkan's: lanes come in subgroups of any size, and the back end itself brings idle threads to
+     * barriers. */
+    bool has_subgroups;
 } HdGpuOptions;
 
 /* How many blocks are worth launching where no clause says. */
@@ -44,6 +49,48 @@ typedef VEC(HdGpuLaunch) HdGpuLaunches;
 /* Grid kernels are in that form already, and get no launch. */
 HdGpuLaunches gpu_plan(HdModule *program, const HdGpuOptions *options);
 void gpu_legalize(HdFunc *fn, const HdGpuOptions *options);
+
+/* A SHARED, at the start of the function. */
+HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
+
+/* The steps of gpu_legalize, for a back end that takes them itself. */
+HdPass gpu_expand_copies, gpu_unroll_loading_loops, gpu_widen_accesses, gpu_prune_barriers;
+/* For grid kernels. */
+HdPass gpu_copy_escaping_arguments, gpu_mark_restricted_loads;
+
+/* ---- library.c ---- */
+
+/* Calls a function of the device library, which is declared if it is new. */
+HdValue gpu_call_library(HdBuilder *b, const char *name, HdIrType result, const HdValueList *args);
+/* An ABORT, whose message starts with the source line. */
+void gpu_build_abort(HdBuilder *b, const char *message);
+/* The address of a member of the module's HdGpuState. */
+HdValue gpu_state_member(HdBuilder *b, size_t offset);
+
+/* ---- atomics.c ---- */
+
+static inline bool gpu_is_atomic_access(const HdInst *inst)
+{
+    return inst->op >= IR_ATOMIC_LOAD && inst->op <= IR_ATOMIC_CAS;
+}
+
+/* Where an access lies in a larger word, or in one of its own size. */
+typedef struct {
+    HdValue address;
+    HdIrType type; /* of the word: i32 or i64 */
+    HdValue shift; /* an i32, in bits */
+} HdWordPart;
+
+/* The aligned 4 bytes around an address. */
+HdWordPart gpu_word_around(HdBuilder *b, HdValue address);
+/* What `access` would load from the word; and the word once it has stored `value`. */
+HdValue gpu_take_part(HdBuilder *b, const HdInst *access, HdWordPart part, HdValue word);
+HdValue gpu_put_part(HdBuilder *b, const HdInst *access, HdWordPart part, HdValue word,
+                     HdValue value);
+/* What an atomic leaves in memory, given what it finds. */
+HdValue gpu_atomic_result(HdBuilder *b, const HdInst *atomic, HdValue old);
+/* Does the atomic by compare-and-swap on the word, and returns the old value. */
+HdValue gpu_update_part(HdBuilder *b, const HdInst *atomic, HdWordPart part);
 
 /* For any n below 2^63, n / divisor is the high half of 2n * multiplier, shifted right. */
 typedef struct {

@@ -19,7 +19,7 @@ HdInst *plan_region_around(const HdGpuPlanner *p, const HdInst *inst)
     return parent;
 }
 
-HdValue plan_shared(HdFunc *fn, uint64_t size, uint32_t align)
+HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align)
 {
     HdBuilder b = ir_builder_before(fn, fn->body.first);
     HdValue object = ir_nullary(&b, IR_SHARED, IR_PTR);
@@ -115,7 +115,7 @@ static void plan_function(HdGpuPlanner *p)
         serial_guard(p);
     HdValueList criticals = find_all(fn, IR_CRITICAL);
     VEC_FOR_EACH(critical, &criticals)
-        collective_lower_critical(fn, *critical);
+        collective_lower_critical(p, *critical);
     finish_step(p, "planning");
 }
 
@@ -153,7 +153,7 @@ void gpu_legalize(HdFunc *fn, const HdGpuOptions *options)
         opt_function(fn, opt);
     if (is_grid)
         OPT_RUN(fn, opt, gpu_mark_restricted_loads);
-    else if (fn->kernel && OPT_RUN(fn, opt, collective_prune_barriers))
+    else if (fn->kernel && OPT_RUN(fn, opt, gpu_prune_barriers))
         opt_clean_up(fn, opt);
     if (OPT_RUN(fn, opt, gpu_unroll_loading_loops))
         opt_clean_up(fn, opt);

@@ -35,7 +35,6 @@ typedef struct {
 bool plan_is_region(const HdGpuPlanner *p, const HdInst *inst);
 /* The innermost such around `inst`, or NULL. */
 HdInst *plan_region_around(const HdGpuPlanner *p, const HdInst *inst);
-HdValue plan_shared(HdFunc *fn, uint64_t size, uint32_t align);
 
 /* grid.c: spreads a kernel as widely as cannot be observed, and then says how to launch it. */
 void grid_choose(HdGpuPlanner *p);
@@ -58,17 +57,13 @@ typedef struct {
 } HdRegionThreads;
 
 /* collective.c */
-void collective_barrier(HdBuilder *b, HdRegionThreads threads);
+void collective_barrier(const HdGpuPlanner *p, HdBuilder *b, HdRegionThreads threads);
 void collective_reduce(HdGpuPlanner *p, HdInst *reduce, HdRegionThreads threads);
-void collective_lower_critical(HdFunc *fn, HdInst *critical);
-/* Removes those that order nothing. */
-bool collective_prune_barriers(HdFunc *fn);
+void collective_lower_critical(const HdGpuPlanner *p, HdInst *critical);
 
 /* serial.c: lets a whole block run a team's sequential parts, and dissolves the regions. */
 void serial_guard(HdGpuPlanner *p);
 
 /* Passes. */
-HdPass gpu_mark_invariant_loads, gpu_expand_copies, gpu_unroll_loading_loops, gpu_widen_accesses;
-/* For grid kernels. */
-HdPass gpu_copy_escaping_arguments, gpu_mark_restricted_loads;
+HdPass gpu_mark_invariant_loads;
 bool gpu_expand_atomics(HdFunc *fn, const HdGpuOptions *options);

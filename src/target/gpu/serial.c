@@ -52,7 +52,7 @@ static void broadcast(HdBuilder *leader, HdBuilder *all, HdValue value, HdValue 
 {
     bool is_bool = value->type == IR_BOOL;
     HdIrMemory memory = is_bool ? MEM_I32 : ir_memory_of(value->type);
-    HdValue slot = plan_shared(all->fn, ir_memory_size(memory), ir_memory_size(memory));
+    HdValue slot = gpu_shared_object(all->fn, ir_memory_size(memory), ir_memory_size(memory));
     ir_store(leader, memory, slot,
              is_bool ? ir_convert(leader, IR_ZEXT, IR_I32, computed) : computed);
     HdValue received = ir_load(all, memory, slot);

@@ -6,12 +6,8 @@
 #include "target/common/pointers.h"
 #include "target/gpu/plan.h"
 
-#include <string.h>
-
 enum {
-    /* Of the 48 KiB that every GPU has; reductions and broadcasts take some of the rest. */
-    SHARED_BUDGET = 40 << 10,
-    MAX_SHARED_REDUCTION = 16 << 10,
+    SHARED_RESERVE = 8 << 10, /* for reductions and broadcasts */
     /* The driver reserves a thread's stack for every thread that could run. */
     MAX_PRIVATE_OBJECT = 16 << 10,
     HEAP_ALIGN = 16,
@@ -78,7 +74,7 @@ static void share_reduction_copies(HdGpuPlanner *p, HdInst *region)
     VEC_FOR_EACH(it, &shared) {
         HdValue copy = ir_arg(*it, 1), count = ir_arg(copy, 0);
         if (count->op == IR_CONST &&
-            count->number <= MAX_SHARED_REDUCTION / ir_memory_size(copy->memory))
+            count->number <= p->program->options->shared_size / 3 / ir_memory_size(copy->memory))
             continue;
         ir_replace(copy, ir_arg(*it, 0));
         ir_remove(*it);
@@ -106,30 +102,14 @@ static void lower_array_reductions(HdGpuPlanner *p)
 
 static HdValue call_heap(HdBuilder *b, const char *name, HdIrType result, HdValue argument)
 {
-    HdSymbol *symbol = ir_find_symbol(b->fn->module, name);
-    if (!symbol) {
-        symbol = ir_add_func(b->fn->module, name, result)->symbol;
-        ir_add_func_param(symbol->func, argument->type);
-    }
-    HdInst *call = ir_call(b, result, ir_address_of(b->fn, symbol));
-    ir_add_arg(b->fn, call, argument);
-    return call;
+    return gpu_call_library(b, name, result, &(HdValueList){&argument, 1, 1});
 }
 
 static void stop_unless_allocated(HdBuilder *b, HdValue memory)
 {
-    HdModule *module = b->fn->module;
-    const char *text =
-        arena_printf(module->arena, "%s:%u: the device's heap has no room for a local object",
-                     b->loc.file ? b->loc.file : "", b->loc.line);
-    HdSymbol *message = ir_add_global(
-        module, arena_printf(module->arena, "heddle.no_room.%u", module->symbols.count));
-    message->linkage = SYMBOL_INTERNAL;
-    *message->global =
-        (HdGlobal){.size = strlen(text) + 1, .align = 1, .is_constant = true, .data = text};
     HdBuilder failed = ir_when(b, ir_binary_const(b, IR_EQ, memory, 0));
     failed.block->owner->flags = IR_UNLIKELY;
-    ir_build(&failed, IR_ABORT, IR_VOID, ir_address_of(b->fn, message), NULL, NULL);
+    gpu_build_abort(&failed, "the device's heap has no room for a local object");
 }
 
 static void release_at_exits(HdFunc *fn, HdBlock *scope, HdValue held)
@@ -190,7 +170,7 @@ void storage_lower(HdGpuPlanner *p)
             VEC_PUSH(opt_scratch(fn), &objects, inst);
 
     const uint8_t *uses = pointers_find_uses(fn, &objects);
-    int64_t shared_left = SHARED_BUDGET;
+    int64_t shared_left = (int64_t)p->program->options->shared_size - SHARED_RESERVE;
     VEC_FOR_EACH(it, &objects) {
         HdInst *object = *it;
         int64_t size = object->number + object->align;
@@ -203,7 +183,7 @@ void storage_lower(HdGpuPlanner *p)
             move_to_heap(fn, object);
         } else if (is_teams) {
             shared_left -= size;
-            ir_replace(object, plan_shared(fn, (uint64_t)object->number, object->align));
+            ir_replace(object, gpu_shared_object(fn, (uint64_t)object->number, object->align));
         }
     }
 }

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MAX_STATIC_SHARED = 48 << 10, MAX_ARGUMENT_BYTES = 4096, CONSTANT_BANK = 64 << 10 };
+enum { MAX_ARGUMENT_BYTES = 4096, CONSTANT_BANK = 64 << 10 };
 
 /* ---- What the target lacks ---- */
 
@@ -51,7 +51,7 @@ static const char *object_to(void *context, const HdInst *inst)
             check->shared_bytes += global->size;
         }
     }
-    if (check->shared_bytes > MAX_STATIC_SHARED)
+    if (check->shared_bytes > PTX_MAX_STATIC_SHARED)
         return "its shared variables take more than 48 KiB";
     if (ir_is_form(inst))
         return object_to_form(check, ir_form_of(inst));

@@ -18,24 +18,7 @@
 
 static HdValue call_helper(HdBuilder *b, const char *name, const HdInst *inst)
 {
-    HdSymbol *symbol = ir_find_symbol(b->fn->module, name);
-    if (!symbol) {
-        symbol = ir_add_func(b->fn->module, name, inst->type)->symbol;
-        VEC_FOR_EACH(arg, &inst->args)
-            ir_add_func_param(symbol->func, (*arg)->type);
-    }
-    HdInst *call = ir_call(b, inst->type, ir_address_of(b->fn, symbol));
-    VEC_FOR_EACH(arg, &inst->args)
-        ir_add_arg(b->fn, call, *arg);
-    return call;
-}
-
-static HdValue read_device_number(HdBuilder *b)
-{
-    HdSymbol *state = ir_find_symbol(b->fn->module, HD_GPU_STATE);
-    state = state ? state : ir_add_global(b->fn->module, HD_GPU_STATE);
-    return ir_load(b, MEM_I32,
-                   ir_offset(b, ir_address_of(b->fn, state), offsetof(HdGpuState, device_number)));
+    return gpu_call_library(b, name, inst->type, &inst->args);
 }
 
 static void call_helpers(HdFunc *fn)
@@ -48,7 +31,8 @@ static void call_helpers(HdFunc *fn)
         else if (inst->op == IR_ABORT)
             call_helper(&b, HD_GPU_ABORT, inst);
         else if (inst->op == IR_DEVICE_NUMBER)
-            ir_replace(inst, read_device_number(&b));
+            ir_replace(inst, ir_load(&b, MEM_I32,
+                                     gpu_state_member(&b, offsetof(HdGpuState, device_number))));
         else if (inst->op == IR_HEAP_ALLOCATE)
             ir_replace(inst, call_helper(&b, GPU_ALLOCATE, inst));
         else if (inst->op == IR_HEAP_RELEASE)
@@ -164,6 +148,7 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
     HdGpuOptions gpu = {.opt = {.level = options->opt.level > 2 ? options->opt.level : 2,
                                 .verify = options->opt.verify,
                                 .is_whole_program = true},
+                        .shared_size = PTX_MAX_STATIC_SHARED,
                         .has_independent_threads = ptx_has(target, PTX_INDEPENDENT_THREADS),
                         .has_double_atomic_add = ptx_has(target, PTX_DOUBLE_ATOMIC_ADD),
                         .has_warp_reduce = ptx_has(target, PTX_WARP_REDUCE)};

@@ -27,6 +27,8 @@ typedef struct {
 typedef enum { PTX_FEATURES(PTX_FEATURE_ENUM) PTX_FEATURE_COUNT } HdPtxFeature;
 /* clang-format on */
 
+enum { PTX_MAX_STATIC_SHARED = 48 << 10 };
+
 /* By rising architecture, and ended by one without a name. */
 extern const HdPtxTarget ptx_targets[];
 

@@ -1,6 +1,7 @@
 /* The table's forms, and addresses in shared memory, in terms of ordinary ops.
  *
  * An asynchronous copy is made at once, so there is never anything to wait for. */
+#include "opt/expand.h"
 #include "target/cpu/grid/internal.h"
 
 /* ---- Shared memory ---- */
@@ -150,21 +151,6 @@ static void expand_match(HdBuilder *b, const HdInst *inst, const HdForm *form, H
     }
 }
 
-/* ---- Copies ---- */
-
-static void expand_copy(HdBuilder *b, const HdInst *inst, const HdForm *form)
-{
-    HdValue to = ir_arg(inst, 0), whole = ir_i64(b, ir_arg(inst, 2)->number), size = whole;
-    if (inst->args.count > 3) {
-        HdValue last = ir_arg(inst, 3);
-        size = form_has(form, "ignore")
-                   ? ir_select(b, last, ir_i64(b, 0), whole)
-                   : ir_binary(b, IR_UMIN, ir_convert(b, IR_ZEXT, IR_I64, last), whole);
-        ir_build(b, IR_FILL, IR_VOID, to, ir_i32(b, 0), whole)->align = 4;
-    }
-    ir_build(b, IR_COPY, IR_VOID, to, ir_arg(inst, 1), size)->align = 4;
-}
-
 /* ---- Barriers in memory ---- */
 
 /* The low half of one holds the arrivals that are pending, and the high half those that each phase
@@ -228,7 +214,7 @@ static void expand_form(HdBuilder *b, HdInst *inst)
     HdValue results[FORM_MAX_RESULTS] = {0};
     switch (form.kind) {
     case FORM_MATCH: expand_match(b, inst, &form, results); break;
-    case FORM_ASYNC_COPY: expand_copy(b, inst, &form); break;
+    case FORM_ASYNC_COPY: expand_async_copy(b, inst, &form); break;
     case FORM_ASYNC_COMMIT:
     case FORM_ASYNC_WAIT: break;
     case FORM_ASYNC_ARRIVE:
@@ -238,12 +224,7 @@ static void expand_form(HdBuilder *b, HdInst *inst)
     case FORM_MBARRIER: results[0] = expand_barrier(b, inst, &form); break;
     default: expand_matrix(b, inst, &form, results);
     }
-    while (inst->next->op == IR_OUTPUT)
-        ir_replace(inst->next, results[inst->next->number]);
-    if (results[0])
-        ir_replace(inst, results[0]);
-    else
-        ir_remove(inst);
+    expand_replace_form(inst, results);
 }
 
 static bool expand_forms_in(HdFunc *fn, HdBlock *block)

@@ -1,0 +1,258 @@
+/* Structured control flow.
+ *
+ * SPIR-V can leave only the innermost loop, or an arm at its end. A jump that goes further notes
+ * its target's depth in a variable and gets as far as it can, and what follows tests that. The
+ * results and parameters of constructs are variables too, which every driver turns into SSA. */
+#include "target/spirv/print/printer.h"
+
+typedef struct HdScope {
+    const HdInst *construct; /* NULL for the function */
+    uint32_t depth;
+    uint32_t merge, next_round;   /* labels, of a loop */
+    uint32_t last_far_jump;       /* the number of the latest that has this target */
+    struct HdScope *outer, *loop; /* the second is the innermost around its arms, or NULL */
+} HdScope;
+
+typedef struct {
+    HdPrinter *p;
+    bool is_open;        /* SPIR-V's block has not ended */
+    uint32_t far_target; /* the variable; above any depth while no jump is under way */
+    uint32_t far_jumps;  /* how many have been printed */
+    const uint32_t *jump_counts;
+} HdFlow;
+
+static void print_from(HdFlow *f, const HdInst *first, HdScope *scope);
+
+static void put(HdFlow *f, SpvOp op, HdOperands operands)
+{
+    spirv_put(f->p, SECTION_CODE, op, operands);
+}
+
+static void end_with(HdFlow *f, SpvOp op, HdOperands operands)
+{
+    if (f->is_open)
+        put(f, op, operands);
+    f->is_open = false;
+}
+
+static void start_at(HdFlow *f, uint32_t label)
+{
+    put(f, SpvOpLabel, WORDS(label));
+    f->is_open = true;
+}
+
+static void go_on_at(HdFlow *f, uint32_t label)
+{
+    end_with(f, SpvOpBranch, WORDS(label));
+    start_at(f, label);
+}
+
+/* Starts the arm of an `if` without an `else`, and returns the label to go on at. */
+static uint32_t start_when(HdFlow *f, uint32_t condition, bool holds)
+{
+    uint32_t arm = spirv_new_id(f->p), merge = spirv_new_id(f->p);
+    put(f, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
+    put(f, SpvOpBranchConditional, WORDS(condition, holds ? arm : merge, holds ? merge : arm));
+    start_at(f, arm);
+    return merge;
+}
+
+/* ---- Values that jumps carry ---- */
+
+static uint32_t variable_of(HdPrinter *p, const HdInst *value)
+{
+    if (!p->variables[value->id])
+        p->variables[value->id] = spirv_new_variable(p, spirv_type(p, value->type));
+    return p->variables[value->id];
+}
+
+static void assign(HdFlow *f, const HdValueList *values, const HdInst *from)
+{
+    for (uint32_t i = 0; i < values->count; i++) {
+        uint32_t variable = variable_of(f->p, values->items[i]);
+        put(f, SpvOpStore, WORDS(variable, spirv_operand(f->p, from, i)));
+    }
+}
+
+static void read(HdPrinter *p, const HdValueList *values)
+{
+    VEC_FOR_EACH(value, values) {
+        uint32_t variable = variable_of(p, *value);
+        p->ids[(*value)->id] =
+            spirv_compute(p, SpvOpLoad, spirv_type(p, (*value)->type), WORDS(variable));
+    }
+}
+
+/* ---- Jumps ---- */
+
+static void set_far_target(HdFlow *f, uint32_t depth)
+{
+    HdPrinter *p = f->p;
+    if (!f->far_target) {
+        uint32_t type = spirv_pointer_type(p, SpvStorageClassFunction, spirv_type(p, IR_I32));
+        f->far_target = spirv_define(p, SECTION_VARIABLES, SpvOpVariable, type,
+                                     WORDS(SpvStorageClassFunction, spirv_number(p, UINT32_MAX)));
+    }
+    put(f, SpvOpStore, WORDS(f->far_target, spirv_number(p, depth)));
+}
+
+static uint32_t is_leaving(HdFlow *f, const HdScope *scope)
+{
+    HdPrinter *p = f->p;
+    uint32_t depth = spirv_compute(p, SpvOpLoad, spirv_type(p, IR_I32), WORDS(f->far_target));
+    uint32_t own = spirv_number(p, scope->depth);
+    return spirv_compute(p, SpvOpULessThanEqual, spirv_type(p, IR_BOOL), WORDS(depth, own));
+}
+
+static void print_break(HdFlow *f, const HdInst *jump, HdScope *scope)
+{
+    HdScope *target = scope;
+    while (target->construct != jump->target)
+        target = target->outer;
+    assign(f, &jump->target->construct->results, jump);
+    if (target != scope && target != scope->loop) {
+        set_far_target(f, target->depth);
+        target->last_far_jump = ++f->far_jumps;
+    }
+    if (scope->loop && target->depth <= scope->loop->depth)
+        end_with(f, SpvOpBranch, WORDS(scope->loop->merge));
+}
+
+/* Whether a far jump after the first `since` goes to `from` or a scope around it, short of `to`. */
+static bool has_far_jump(const HdScope *from, const HdScope *to, uint32_t since)
+{
+    for (; from != to; from = from->outer)
+        if (from->last_far_jump > since)
+            return true;
+    return false;
+}
+
+/* ---- Constructs ---- */
+
+static void print_selection(HdFlow *f, const HdInst *branch, const HdInst *const arms[2],
+                            HdScope *scope)
+{
+    HdPrinter *p = f->p;
+    uint32_t labels[] = {spirv_new_id(p), spirv_new_id(p)}, merge = spirv_new_id(p);
+    uint32_t condition = spirv_operand(p, branch, 0);
+    put(f, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
+    put(f, SpvOpBranchConditional, WORDS(condition, labels[0], labels[1]));
+    for (uint32_t i = 0; i < 2; i++) {
+        start_at(f, labels[i]);
+        print_from(f, arms[i], scope);
+        end_with(f, SpvOpBranch, WORDS(merge));
+    }
+    start_at(f, merge);
+}
+
+static void print_loop(HdFlow *f, HdScope *scope)
+{
+    HdPrinter *p = f->p;
+    const HdInst *loop = scope->construct;
+    uint32_t header = spirv_new_id(p), body = spirv_new_id(p);
+    scope->merge = spirv_new_id(p);
+    scope->next_round = spirv_new_id(p);
+    scope->loop = scope;
+    assign(f, &loop->construct->params, loop);
+    go_on_at(f, header);
+    uint32_t hint = loop->number == IR_UNROLL_FULLY ? SpvLoopControlUnrollMask
+                    : loop->number == 1             ? SpvLoopControlDontUnrollMask
+                                                    : SpvLoopControlMaskNone;
+    put(f, SpvOpLoopMerge, WORDS(scope->merge, scope->next_round, hint));
+    go_on_at(f, body);
+    read(p, &loop->construct->params);
+    print_from(f, ir_arm(loop, 0)->first, scope);
+    go_on_at(f, scope->next_round);
+    end_with(f, SpvOpBranch, WORDS(header));
+    start_at(f, scope->merge);
+}
+
+/* In `if (c) { ...; break; }` the rest of the block can take the place of the empty arm, so that
+ * nothing has to be tested after it. A jump out of a loop needs no such help. */
+static bool print_with_rest_as_arm(HdFlow *f, const HdInst *inst, HdScope *scope)
+{
+    if (inst->op != IR_IF || f->jump_counts[inst->id] != 1 || inst->construct->results.count)
+        return false;
+    for (uint32_t i = 0; i < 2; i++) {
+        const HdInst *arms[] = {ir_arm(inst, 0)->first, ir_arm(inst, 1)->first};
+        const HdInst *jump = ir_arm(inst, 1 - i)->last;
+        if (arms[i]->op != IR_BREAK || arms[i]->target != inst || jump->op != IR_BREAK ||
+            (scope->loop && !ir_is_inside(jump->target, scope->loop->construct)))
+            continue;
+        arms[i] = inst->next;
+        print_selection(f, inst, arms, scope);
+        return true;
+    }
+    return false;
+}
+
+/* Returns the label at which threads go on that must skip the rest of the block; or 0. */
+static uint32_t print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
+{
+    HdScope inner = {construct, scope->depth + 1, .outer = scope, .loop = scope->loop};
+    uint32_t since = f->far_jumps, skipped = 0;
+    if (construct->op == IR_IF)
+        print_selection(
+            f, construct,
+            (const HdInst *[]){ir_arm(construct, 0)->first, ir_arm(construct, 1)->first}, &inner);
+    else if (construct->op == IR_LOOP)
+        print_loop(f, &inner);
+    else
+        print_from(f, ir_arm(construct, 0)->first, &inner);
+    if (!f->is_open)
+        return 0;
+
+    if (construct->op == IR_LOOP && scope->loop && has_far_jump(scope->loop, NULL, since)) {
+        uint32_t stays = start_when(f, is_leaving(f, scope->loop), true);
+        end_with(f, SpvOpBranch, WORDS(scope->loop->merge));
+        start_at(f, stays);
+    }
+    if (has_far_jump(scope, scope->loop, since))
+        skipped = start_when(f, is_leaving(f, scope), false);
+    if (inner.last_far_jump)
+        set_far_target(f, UINT32_MAX);
+    read(f->p, &construct->construct->results);
+    return skipped;
+}
+
+static uint32_t print_plain(HdPrinter *p, const HdInst *inst)
+{
+    if (inst->memory || inst->op == IR_BANK_ELEMENT)
+        return inst->memory ? spirv_print_access(p, inst) : 0;
+    uint32_t id = spirv_print_arithmetic(p, inst);
+    return id ? id : spirv_print_thread_op(p, inst);
+}
+
+static void print_from(HdFlow *f, const HdInst *first, HdScope *scope)
+{
+    HdWords merges = {0};
+    for (const HdInst *inst = first; inst && f->is_open; inst = inst->next) {
+        if (print_with_rest_as_arm(f, inst, scope))
+            break;
+        if (inst->construct)
+            VEC_PUSH(f->p->arena, &merges, print_construct(f, inst, scope));
+        else if (inst->op == IR_BREAK)
+            print_break(f, inst, scope);
+        else if (inst->op == IR_NEXT)
+            assign(f, &scope->construct->construct->params, inst);
+        else if (ir_has(inst, OP_TERMINATOR))
+            end_with(f, SpvOpReturn, NO_WORDS);
+        else
+            f->p->ids[inst->id] = print_plain(f->p, inst);
+    }
+    while (merges.count)
+        if (merges.items[--merges.count])
+            go_on_at(f, merges.items[merges.count]);
+}
+
+void spirv_print_body(HdPrinter *p)
+{
+    const HdFunc *fn = p->shader->fn;
+    uint32_t *jump_counts = ARENA_ARRAY(p->arena, uint32_t, fn->value_count);
+    IR_WALK(inst, &fn->body)
+        if (inst->op == IR_BREAK)
+            jump_counts[inst->target->id]++;
+    HdFlow f = {p, true, .jump_counts = jump_counts};
+    print_from(&f, fn->body.first, &(HdScope){0});
+    end_with(&f, SpvOpReturn, NO_WORDS);
+}

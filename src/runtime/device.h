@@ -48,6 +48,7 @@ typedef struct {
     uint32_t max_threads; /* in a block: its launch bounds, or else the device's limit */
     uint32_t shared_size; /* of its static shared variables */
     uint32_t local_size;  /* per thread; 0 if that is not known */
+    const char *refusal;  /* why it must not be launched, or NULL */
 } HdGridKernel;
 
 /* The caller has checked the sizes against the device's and the kernel's limits. */
@@ -64,8 +65,7 @@ typedef struct {
  * happened on standard error, with the source line. */
 typedef enum {
     GRID_OK,
-    GRID_NO_CODE,     /* the image has no such kernel */
-    GRID_UNSUPPORTED, /* it needs an overload or an instruction that this device lacks */
+    GRID_NO_CODE, /* the image has no such kernel */
     GRID_ASSERTED,
     GRID_TRAPPED,
     GRID_BAD_ADDRESS

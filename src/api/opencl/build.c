@@ -107,12 +107,15 @@ static bool add_kernel(HdCompiler *compiler, const HdBuildJob *job, const HdSymb
                    symbol->loc.line, .__kernel = symbol->name};
     VEC_PUSH(&build->arena, &build->kernels,
              (HdProgramKernel){symbol->source_name, symbol->func->kernel, {.site = site}});
-    if (is_opencl_kernel(symbol->func->kernel) &&
-        channel_find_kernel(job->device, &VEC_LAST(&build->kernels).loaded))
-        return true;
-    diag_error(compiler->diags, symbol->loc, "the device cannot load the kernel '%s'",
-               symbol->source_name);
-    return false;
+    HdDeviceKernel *loaded = &VEC_LAST(&build->kernels).loaded;
+    bool is_found =
+        is_opencl_kernel(symbol->func->kernel) && channel_find_kernel(job->device, loaded);
+    if (!is_found)
+        diag_error(compiler->diags, symbol->loc, "the device cannot load the kernel '%s'",
+                   symbol->source_name);
+    else if (loaded->grid.refusal) /* which names its own line */
+        diag_error(compiler->diags, (HdLoc){0}, "%s", loaded->grid.refusal);
+    return is_found && !loaded->grid.refusal;
 }
 
 static HdCompileStatus load(HdCompiler *compiler, const HdBuildJob *job)

@@ -169,15 +169,12 @@ static HdGridStatus find_grid_kernel(HdDevice *device, HdSite *site, HdGridKerne
         const HdCpuGridKernel *found = &code->grid_kernels[i];
         if (strcmp(found->symbol, site->__kernel) != 0)
             continue;
-        if (found->unsupported) {
-            runtime_error(site, "%s", found->unsupported);
-            return GRID_UNSUPPORTED;
-        }
         *kernel = (HdGridKernel){.handle = found,
                                  .argument_count = found->argument_count,
                                  .argument_sizes = found->argument_sizes,
                                  .max_threads = found->max_threads,
-                                 .shared_size = found->shared_size};
+                                 .shared_size = found->shared_size,
+                                 .refusal = found->unsupported};
         return GRID_OK;
     }
     return GRID_NO_CODE;

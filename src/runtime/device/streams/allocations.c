@@ -118,8 +118,8 @@ static void destroy(HdDevice *device, HdAllocation *allocation)
 {
     if (is_from_allocate(device, allocation->kind))
         device->ops->release(device, allocation->range.begin);
-    else if (allocation->mapping.handle)
-        separate_memory_of(device)->unmap(device, &allocation->mapping);
+    else if (separate_memory_of(device) && allocation->kind != MEMORY_VARIABLE)
+        separate_memory_of(device)->unmap(device, allocation->kind, &allocation->mapping);
     free(allocation->alias);
     free(allocation->first_value);
     free(allocation);
@@ -290,7 +290,7 @@ cudaError_t streams_find_variable(HdDevice *device, HdImage *image, const char *
     if (!*address || !size)
         return cudaSuccess;
     if (is_managed && separate_memory_of(device))
-        TRY(separate_memory_of(device)->share_variables(device, image));
+        TRY(separate_memory_of(device)->share_variable(device, *address));
     pthread_mutex_lock(&table.lock);
     HdAllocation *variable = find(SPACE_OF_DEVICE, *address, size);
     cudaError_t fault = cudaSuccess;

@@ -10,7 +10,7 @@ extern const HdStreamOps scheduled_stream_ops;
 typedef struct {
     void *on_host;
     uint64_t on_device; /* 0 if they cannot */
-    void *handle;       /* the device's; NULL if there is nothing to undo */
+    void *handle;       /* the device's own */
 } HdHostMapping;
 
 /* What a device needs whose addresses are not the host's. Each says why it returns
@@ -19,9 +19,9 @@ typedef struct {
     /* Makes pinned or managed memory, or takes registered memory at `on_host`. Managed memory has
      * one address on both sides. */
     cudaError_t (*map)(HdDevice *, HdMemoryKind, size_t size, unsigned flags, HdHostMapping *);
-    void (*unmap)(HdDevice *, const HdHostMapping *);
-    /* Succeeds if the host reaches the image's variables at their device addresses. */
-    cudaError_t (*share_variables)(HdDevice *, HdImage *);
+    void (*unmap)(HdDevice *, HdMemoryKind, const HdHostMapping *);
+    /* Succeeds if the host reaches a managed variable at its device address. */
+    cudaError_t (*share_variable)(HdDevice *, uint64_t address);
     /* Whether the host has other memory at this address of the device's. */
     bool (*collides)(HdDevice *, uint64_t address);
     /* The direction says which addresses are the host's. These two fail with a fault. */

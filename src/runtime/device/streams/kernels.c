@@ -82,7 +82,6 @@ static cudaError_t error_for(HdGridStatus status)
 {
     static const cudaError_t errors[] = {
         [GRID_NO_CODE] = cudaErrorInvalidDeviceFunction,
-        [GRID_UNSUPPORTED] = cudaErrorNoKernelImageForDevice,
         [GRID_ASSERTED] = cudaErrorAssert,
         [GRID_TRAPPED] = cudaErrorLaunchFailure,
         [GRID_BAD_ADDRESS] = cudaErrorIllegalAddress,
@@ -99,6 +98,10 @@ cudaError_t streams_find_kernel(HdDevice *device, HdSite *site, HdStreamKernel *
 {
     HdGridKernel grid;
     TRY(error_for(device->ops->find_grid_kernel(device, site, &grid)));
+    if (grid.refusal) {
+        runtime_error(site, "%s", grid.refusal);
+        return cudaErrorNoKernelImageForDevice;
+    }
     HdStreamKernel *kernel = *found = runtime_allocate(sizeof *kernel);
     kernel->grid = grid;
     for (uint32_t i = 0; i < grid.argument_count; i++)

@@ -171,6 +171,9 @@ static size_t smaller(size_t a, size_t b)
 /* Within its own memory, the compute queue is faster than a transfer queue. */
 static VkResult copy_on_gpu(HdVulkanGpu *gpu, const HdRows *rows)
 {
+    HdQueueRole role = !rows->to.host == !rows->from.host ? QUEUE_COMPUTE
+                       : rows->to.host                    ? QUEUE_DOWNLOAD
+                                                          : QUEUE_UPLOAD;
     VkBufferCopy regions[ROWS_PER_BATCH];
     for (size_t first = 0, total = row_count(rows->extent); first < total;
          first += ROWS_PER_BATCH) {
@@ -179,8 +182,7 @@ static VkResult copy_on_gpu(HdVulkanGpu *gpu, const HdRows *rows)
             regions[i] =
                 (VkBufferCopy){row_at(&rows->from, rows->extent, first + i),
                                row_at(&rows->to, rows->extent, first + i), rows->extent.width};
-        VULKAN_TRY(
-            copy_regions(gpu, QUEUE_COMPUTE, rows->to.buffer, rows->from.buffer, regions, count));
+        VULKAN_TRY(copy_regions(gpu, role, rows->to.buffer, rows->from.buffer, regions, count));
     }
     return VK_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* The kind `vulkan` behind the interface of all devices. */
 #include "runtime/device/cpu/pool.h"
 #include "runtime/device/vulkan/program.h"
+#include "runtime/device/vulkan/streams.h"
 #include "runtime/effects.h"
 
 HdVulkanGpu *vulkan_gpu_of(const HdDevice *device)
@@ -125,5 +126,7 @@ const HdDeviceOps vulkan_device_ops = {
     .launch = vulkan_launch,
     .find_grid_kernel = vulkan_find_grid_kernel,
     .launch_grid = vulkan_launch_grid,
+    .basis = &vulkan_stream_basis,
+    .streams = &scheduled_stream_ops,
     .jit = &vulkan_jit_ops,
 };

@@ -173,10 +173,6 @@ void vulkan_launch(HdDevice *device, const HdLaunch *launch)
 HdGridStatus vulkan_launch_grid(HdDevice *device, const HdGridLaunch *launch)
 {
     HdVulkanKernel *kernel = (HdVulkanKernel *)launch->kernel->handle;
-    if (kernel->code->refusal) {
-        runtime_error(NULL, "%s", kernel->code->refusal);
-        return GRID_UNSUPPORTED;
-    }
     HdRun run = {kernel,
                  launch->site,
                  launch->grid,

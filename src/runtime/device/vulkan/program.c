@@ -66,7 +66,6 @@ static VkResult upload_first_values(const HdVulkanProgram *program)
 
 static VkResult initialise_variables(HdVulkanProgram *program)
 {
-    program->has_heap = false;
     VULKAN_TRY(upload_first_values(program));
     return vulkan_connect_state(program);
 }
@@ -122,13 +121,6 @@ VkResult vulkan_find_variable(HdVulkanGpu *gpu, HdImage *image, const char *symb
     return VK_SUCCESS;
 }
 
-VkResult vulkan_reset_variables(HdVulkanGpu *gpu, HdImage *image)
-{
-    HdVulkanProgram *program;
-    VULKAN_TRY(find_program(gpu, image, &program));
-    return initialise_variables(program);
-}
-
 VkResult vulkan_find_kernel(HdVulkanGpu *gpu, HdImage *image, const char *symbol,
                             HdVulkanKernel **kernel)
 {
@@ -168,9 +160,11 @@ HdGridStatus vulkan_find_grid_kernel(HdDevice *device, HdSite *site, HdGridKerne
     *found = (HdGridKernel){kernel,
                             code->argument_count,
                             kernel->argument_sizes,
-                            kernel->max_threads,
+                            kernel->max_threads < CUDA_MAX_THREADS ? kernel->max_threads
+                                                                   : CUDA_MAX_THREADS,
                             code->shared_size,
-                            code->private_size};
+                            code->private_size,
+                            code->refusal};
     return GRID_OK;
 }
 
@@ -181,6 +175,10 @@ static const char *refusal_of(const HdVulkanProgram *program)
     VEC_FOR_EACH(kernel, &program->code.kernels)
         if (kernel->refusal && kernel->recipe)
             return kernel->refusal;
+    VEC_FOR_EACH(variable, &program->code.variables)
+        if (variable->is_managed && !program->gpu->is_software)
+            return "a __managed__ variable needs one address on the host and the device, which "
+                   "Vulkan cannot ask a GPU for";
     return program->failure;
 }
 

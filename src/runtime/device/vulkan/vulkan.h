@@ -26,6 +26,9 @@ extern const HdJitOps vulkan_jit_ops;
             return tried_; \
     } while (0)
 
+/* In a block of a grid kernel, whatever the GPU allows. */
+enum { CUDA_MAX_THREADS = 1024 };
+
 typedef struct HdVulkanMemory HdVulkanMemory;
 typedef struct HdVulkanQueues HdVulkanQueues;
 typedef struct HdVulkanOutput HdVulkanOutput;
@@ -52,6 +55,7 @@ typedef struct {
     size_t memory_size, max_allocation;
     size_t import_alignment; /* for VK_EXT_external_memory_host, or 0 without it */
     HdVulkanOutput *output;
+    atomic_int has_host_addresses; /* 1 or -1, once that has been tried */
 
     /* ---- Made by vulkan_start ---- */
     pthread_mutex_t start_lock;
@@ -162,11 +166,8 @@ VkResult vulkan_fill(HdVulkanGpu *gpu, HdBox box, size_t width, size_t height, u
  * variables are in VULKAN_MAPPED memory. */
 VkResult vulkan_find_variable(HdVulkanGpu *gpu, HdImage *image, const char *symbol,
                               uint64_t *address);
-/* Gives an image's variables their first values again. Their addresses stay. */
-VkResult vulkan_reset_variables(HdVulkanGpu *gpu, HdImage *image);
-/* HdDeviceOps.find_grid_kernel. A kernel that the device cannot run is found, and its launch gives
- * GRID_UNSUPPORTED. */
-HdGridStatus vulkan_find_grid_kernel(HdDevice *device, HdSite *site, HdGridKernel *kernel);
+/* HdDeviceOps.find_grid_kernel. */
+HdGridStatus vulkan_find_grid_kernel(HdDevice *device, HdSite *site, HdGridKernel *found);
 
 /* ---- launch.c ---- */
 

@@ -31,7 +31,7 @@ static void put_targets(HdText *out, const HdImageOptions *image)
     HdText section = {.arena = out->arena};
     for (HdCpuVariant variant = 0; variant < CPU_VARIANT_COUNT; variant++)
         if (image->has_variant[variant])
-            compile_put_target(&section, (HdTargetCode){names[variant], ""});
+            compile_put_target(&section, names[variant], "");
     text_append(&section, image->gpu_code.data, image->gpu_code.size);
     text_puts(out, "static const char targets[] __attribute__((__section__(\"" TARGETS_SECTION
                    "\"))) = ");

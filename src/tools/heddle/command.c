@@ -170,11 +170,9 @@ static void choose_mode(HdCommand *command, HdMode mode)
 
 static void parse_emit(HdCommandParser *parser, const char *stage)
 {
-    static const char *const stages[] = {[EMIT_IR] = "ir",
-                                         [EMIT_HOST] = "host",
-                                         [EMIT_CPU] = "cpu",
-                                         [EMIT_PTX] = "ptx",
-                                         [EMIT_EFFECTS] = "effects"};
+    static const char *const stages[] = {
+        [EMIT_IR] = "ir",   [EMIT_HOST] = "host",   [EMIT_CPU] = "cpu",
+        [EMIT_PTX] = "ptx", [EMIT_SPIRV] = "spirv", [EMIT_EFFECTS] = "effects"};
     choose_mode(parser->command, MODE_EMIT);
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         if (!strcmp(stage, stages[i])) {
@@ -183,8 +181,8 @@ static void parse_emit(HdCommandParser *parser, const char *stage)
         }
     }
     diag_error(parser->diags, (HdLoc){0},
-               "'--emit=%s' is %s; the stages are ir, host, cpu, ptx and effects", stage,
-               strcmp(stage, "spirv") ? "unknown" : "not in this version");
+               "'--emit=%s' is unknown; the stages are ir, host, cpu, ptx, spirv and effects",
+               stage);
 }
 
 static void add_gpu_target(HdCommandParser *parser, const HdPtxTarget *target)
@@ -196,13 +194,19 @@ static void add_gpu_target(HdCommandParser *parser, const HdPtxTarget *target)
     VEC_PUSH(parser->arena, &parser->command->options.named_archs, 10 * (int)target->sm);
 }
 
+static void add_vulkan(HdCommandParser *parser)
+{
+    parser->command->names_vulkan = true;
+    VEC_PUSH(parser->arena, &parser->command->options.named_archs, ARCH_VULKAN);
+}
+
 static void refuse_architecture(HdCommandParser *parser, const char *name)
 {
     HdText names = {.arena = parser->arena};
     for (const HdPtxTarget *target = ptx_targets; target->name; target++)
         text_printf(&names, ", %s", target->name);
-    diag_error(parser->diags, (HdLoc){0}, "offload architecture '%s' is %s; there are cpu%s", name,
-               strcmp(name, "vulkan") ? "unknown" : "not in this version", names.data);
+    diag_error(parser->diags, (HdLoc){0},
+               "offload architecture '%s' is unknown; there are cpu, vulkan%s", name, names.data);
 }
 
 static void parse_architectures(HdCommandParser *parser, const char *list)
@@ -214,6 +218,8 @@ static void parse_architectures(HdCommandParser *parser, const char *list)
             add_gpu_target(parser, target);
         else if (!strcmp(name, "cpu"))
             VEC_PUSH(parser->arena, &parser->command->options.named_archs, ARCH_CPU);
+        else if (!strcmp(name, "vulkan"))
+            add_vulkan(parser);
         else if (strcmp(name, "native") != 0)
             refuse_architecture(parser, name);
     }

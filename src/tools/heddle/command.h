@@ -17,7 +17,7 @@ typedef enum {
     MODE_HELP,
 } HdMode;
 
-typedef enum { EMIT_IR, EMIT_HOST, EMIT_CPU, EMIT_PTX, EMIT_EFFECTS } HdEmit;
+typedef enum { EMIT_IR, EMIT_HOST, EMIT_CPU, EMIT_PTX, EMIT_SPIRV, EMIT_EFFECTS } HdEmit;
 
 /* Bits, so that a step can name the kinds that it takes. */
 typedef enum {
@@ -50,6 +50,7 @@ typedef struct {
     VEC(HdArg) args; /* in order, without those that only heddle reads, -o, -x and the mode's */
     const char *output;
     VEC(const HdPtxTarget *) gpu_targets; /* of --offload-arch, each once */
+    bool names_vulkan;                    /* likewise */
     uint32_t source_count, link_input_count;
     HdCompileOptions options;
     bool run, time_report, verbose;

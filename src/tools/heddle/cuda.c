@@ -136,6 +136,8 @@ bool cuda_start_host(HdDriver *driver, HdSource *source)
     bool emits = command->mode == MODE_EMIT;
     if (emits && command->emit == EMIT_PTX)
         file->only_arch = 10 * (int)command_ptx_target(command)->sm;
+    else if (emits && command->emit == EMIT_SPIRV)
+        file->only_arch = ARCH_VULKAN;
     bool is_fine = job_wait(source->preprocessor);
     driver_show_log(driver, source->preprocessor);
     if (!is_fine || !read_file(driver, source->preprocessor->product, &file->preprocessed) ||

@@ -99,7 +99,15 @@ static HdCompileStatus generate_gpu_code(HdDriver *driver, HdBytes modules, HdBy
         HdCompileStatus status = compile_ptx(&driver->compiler, modules, *target, &ptx);
         if (status != COMPILE_OK)
             return status;
-        compile_put_target(&section, (HdTargetCode){(*target)->name, ptx.data});
+        compile_put_target(&section, (*target)->name, ptx.data);
+    }
+    if (driver->command.names_vulkan) {
+        HdBytes program;
+        HdCompileStatus status =
+            compile_spirv(&driver->compiler, modules, &spirv_usual_target, SPIRV_PROGRAM, &program);
+        if (status != COMPILE_OK)
+            return status;
+        compile_put_binary_target(&section, VULKAN_TARGET, program);
     }
     *code = text_bytes(&section);
     return COMPILE_OK;

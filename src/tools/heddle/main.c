@@ -18,11 +18,11 @@ static const char help[] =
     "implies -fopenmp, and passes what it does not know on to the host compiler.\n"
     "\n"
     "  -run FILE [-- ARGS]    Compile and run\n"
-    "  --emit=ir|host|cpu|ptx|effects\n"
+    "  --emit=ir|host|cpu|ptx|spirv|effects\n"
     "                         Write that stage's output ('-o -' for standard output)\n"
-    "  --offload-arch=cpu,sm_80,...\n"
+    "  --offload-arch=cpu,sm_80,vulkan,...\n"
     "                         Generate code for these devices ahead of time\n"
-    "  --ptx-version=7.1      Use no newer version of PTX for those\n"
+    "  --ptx-version=7.1      Use no newer version of PTX for NVIDIA's\n"
     "  --list-devices         List the devices found, and why a kind of device was not\n"
     "  -fno-transfer-opt      Copy exactly as the source says\n"
     "  -Rpass=vectorize|transfer\n"
@@ -36,7 +36,7 @@ static const char help[] =
     "When compiling:\n"
     "  HEDDLE_CC              The host compiler (default: cc)\n"
     "When running:\n"
-    "  HEDDLE_DEVICE          The kind of device to use: cpu, cuda or sim\n"
+    "  HEDDLE_DEVICE          The kind of device to use: cpu, cuda, vulkan or sim\n"
     "  HEDDLE_CPU_THREADS     The number of threads of the CPU device\n"
     "  HEDDLE_STATS           A file for counts of launches and copied bytes, as JSON\n";
 
@@ -126,6 +126,8 @@ static HdCompileStatus generate(HdDriver *driver, HdBytes modules, HdBytes *code
     switch (driver->command.emit) {
     case EMIT_PTX:
         return compile_ptx(&driver->compiler, modules, command_ptx_target(&driver->command), code);
+    case EMIT_SPIRV:
+        return compile_spirv(&driver->compiler, modules, &spirv_usual_target, SPIRV_MODULE, code);
     case EMIT_EFFECTS: return compile_effects(&driver->compiler, modules, code);
     default: return generate_cpu(driver, modules, code);
     }
@@ -133,8 +135,10 @@ static HdCompileStatus generate(HdDriver *driver, HdBytes modules, HdBytes *code
 
 static bool emit_program(HdDriver *driver)
 {
-    static const char *const suffixes[] = {
-        [EMIT_CPU] = ".cpu.c", [EMIT_PTX] = ".ptx", [EMIT_EFFECTS] = ".effects"};
+    static const char *const suffixes[] = {[EMIT_CPU] = ".cpu.c",
+                                           [EMIT_PTX] = ".ptx",
+                                           [EMIT_SPIRV] = ".spv",
+                                           [EMIT_EFFECTS] = ".effects"};
     const HdCommand *command = &driver->command;
     HdBytes code;
     HdCompileStatus status = generate(driver, modules_of_inputs(driver), &code);

@@ -198,11 +198,10 @@ static HdBytes add_prelude(HdDriver *driver, const HdSource *source, HdBytes pre
 
 static bool emit(HdDriver *driver, HdSource *source, HdBytes text, bool has_offload)
 {
-    static const HdUnitOutput kinds[] = {[EMIT_IR] = UNIT_IR_TEXT,
-                                         [EMIT_HOST] = UNIT_HOST,
-                                         [EMIT_CPU] = UNIT_IR_BINARY,
-                                         [EMIT_PTX] = UNIT_IR_BINARY,
-                                         [EMIT_EFFECTS] = UNIT_IR_BINARY};
+    static const HdUnitOutput kinds[] = {
+        [EMIT_IR] = UNIT_IR_TEXT,      [EMIT_HOST] = UNIT_HOST,
+        [EMIT_CPU] = UNIT_IR_BINARY,   [EMIT_PTX] = UNIT_IR_BINARY,
+        [EMIT_SPIRV] = UNIT_IR_BINARY, [EMIT_EFFECTS] = UNIT_IR_BINARY};
     HdEmit stage = driver->command.emit;
     HdBytes output = stage == EMIT_HOST ? text : (HdBytes){"", 0};
     if (has_offload && !driver_report(driver, compile_unit(&driver->compiler, source->arg->text,

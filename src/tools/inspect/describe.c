@@ -114,11 +114,13 @@ static json_t *describe_images(HdArena *arena, HdBytes modules, HdBytes targets)
         json_array_append_new(images, json_pack("{ss ss sI}", "target", "any", "format", "ir",
                                                 "size", (json_int_t)modules.size));
     for (HdTargetCode target; compile_take_target(&targets, &target);) {
-        size_t size = strlen(target.code);
-        json_array_append_new(images,
-                              json_pack("{so ss so}", "target", string(arena, target.name),
-                                        "format", size ? "ptx" : "native", "size",
-                                        size ? json_integer((json_int_t)size) : json_null()));
+        size_t size = target.code.size;
+        const char *format = !size                                ? "native"
+                             : strcmp(target.name, VULKAN_TARGET) ? "ptx"
+                                                                  : "spirv";
+        json_array_append_new(
+            images, json_pack("{so ss so}", "target", string(arena, target.name), "format", format,
+                              "size", size ? json_integer((json_int_t)size) : json_null()));
     }
     return images;
 }

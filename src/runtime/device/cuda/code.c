@@ -30,8 +30,8 @@ static const char *find_embedded(const HdImage *image, const HdPtxTarget *target
 {
     HdBytes rest = targets_of(image);
     for (HdTargetCode entry; compile_take_target(&rest, &entry);)
-        if (!strcmp(entry.name, target->name) && ptx_version_of(entry.code) <= last_version)
-            return entry.code;
+        if (!strcmp(entry.name, target->name) && ptx_version_of(entry.code.data) <= last_version)
+            return entry.code.data;
     return NULL;
 }
 
@@ -123,7 +123,7 @@ static HdCompileStatus generate(HdDevice *device, HdCompiler *compiler, HdArena 
     if (status != COMPILE_OK)
         return status;
     HdText section = {.arena = arena};
-    compile_put_target(&section, (HdTargetCode){job.target->name, job.ptx.data});
+    compile_put_target(&section, job.target->name, job.ptx.data);
     image->__targets = section.data;
     image->__targets_size = section.size;
     cuda_adopt_image(gpu, arena, image);

@@ -94,6 +94,7 @@ typedef enum {
     /* Atomics: sequentially consistent. */ \
     X(ORDERED, "ordered") \
     /* Atomics: no other team or block touches the address. FENCE: only its own see the order. */ \
+    /* BARRIER: it orders only shared memory. */ \
     X(TEAM_SCOPE, "team") \
     /* IF: which way it nearly always goes. A likely LOOP has many rounds. */ \
     X(LIKELY, "likely") \

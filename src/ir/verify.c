@@ -215,8 +215,8 @@ static uint32_t allowed_flags(const HdInst *inst)
     case IR_TRUNC: return IR_NO_WRAP;
     case IR_IF: return inst->flags & IR_LIKELY ? IR_LIKELY : IR_UNLIKELY;
     case IR_LOOP: return IR_LOCK_FREE | IR_INDEPENDENT | IR_LIKELY;
-    case IR_PARALLEL:
-    case IR_BARRIER: return IR_OVER_TEAMS;
+    case IR_PARALLEL: return IR_OVER_TEAMS;
+    case IR_BARRIER: return IR_OVER_TEAMS | IR_TEAM_SCOPE;
     case IR_SYNC_WARP: return IR_OVER_LANES;
     case IR_STORE_STRIDED: return IR_STREAMING;
     case IR_LOAD: return IR_VOLATILE | IR_INVARIANT;

@@ -272,10 +272,12 @@ void spirv_lower_accesses(HdShader *shader, const HdPointers *pointers)
     HdLowering l = {shader, fn, pointers, OPT_TABLE(fn, HdValue)};
     IR_WALK(inst, &fn->body) {
         HdBuilder b = ir_builder_before(fn, inst);
-        if (inst->memory)
-            ir_replace(inst, lower_access(&l, &b, inst));
-        else
+        if (!inst->memory) {
             carry_offsets(&l, &b, inst);
+            continue;
+        }
+        HdValue loaded = lower_access(&l, &b, inst);
+        ir_replace(inst, inst->type == IR_VOID ? NULL : loaded);
     }
     IR_WALK(inst, &fn->body) {
         ir_update_args(inst);

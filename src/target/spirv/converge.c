@@ -141,6 +141,9 @@ static void guard_run(HdConverger *c, HdBuilder *b, const HdInst *first, const H
     values.count = end ? values.count : 0;
     declare_variables(c, b, &values);
     HdBuilder in = ir_when(b, is_active(c, b));
+    HdInst *guard = ir_nullary(&in, IR_BLOCK, IR_VOID);
+    in = ir_builder_in(&in, guard, 0);
+    in.before = ir_break(&in, guard);
     for (const HdInst *inst = first; inst != end; inst = inst->next) {
         if (inst->op == IR_NEXT)
             assign(c, &in, &ir_parent(inst)->construct->params, inst);
@@ -149,7 +152,7 @@ static void guard_run(HdConverger *c, HdBuilder *b, const HdInst *first, const H
     }
     VEC_FOR_EACH(value, &values)
         edit_set(&in, c->variables[(*value)->id], edit_mapped(&c->cloner, *value));
-    divert_jumps(c, in.block->owner);
+    divert_jumps(c, guard);
     read_variables(c, b, &values);
 }
 

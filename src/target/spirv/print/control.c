@@ -18,7 +18,6 @@ typedef struct {
     bool is_open;        /* SPIR-V's block has not ended */
     uint32_t far_target; /* the variable; above any depth while no jump is under way */
     uint32_t far_jumps;  /* how many have been printed */
-    const uint32_t *jump_counts;
 } HdFlow;
 
 static void print_from(HdFlow *f, const HdInst *first, HdScope *scope);
@@ -171,12 +170,13 @@ static void print_loop(HdFlow *f, HdScope *scope)
  * nothing has to be tested after it. A jump out of a loop needs no such help. */
 static bool print_with_rest_as_arm(HdFlow *f, const HdInst *inst, HdScope *scope)
 {
-    if (inst->op != IR_IF || f->jump_counts[inst->id] != 1 || inst->construct->results.count)
+    if (inst->op != IR_IF || inst->construct->results.count)
         return false;
     for (uint32_t i = 0; i < 2; i++) {
         const HdInst *arms[] = {ir_arm(inst, 0)->first, ir_arm(inst, 1)->first};
         const HdInst *jump = ir_arm(inst, 1 - i)->last;
         if (arms[i]->op != IR_BREAK || arms[i]->target != inst || jump->op != IR_BREAK ||
+            jump->target == inst ||
             (scope->loop && !ir_is_inside(jump->target, scope->loop->construct)))
             continue;
         arms[i] = inst->next;
@@ -247,12 +247,7 @@ static void print_from(HdFlow *f, const HdInst *first, HdScope *scope)
 
 void spirv_print_body(HdPrinter *p)
 {
-    const HdFunc *fn = p->shader->fn;
-    uint32_t *jump_counts = ARENA_ARRAY(p->arena, uint32_t, fn->value_count);
-    IR_WALK(inst, &fn->body)
-        if (inst->op == IR_BREAK)
-            jump_counts[inst->target->id]++;
-    HdFlow f = {p, true, .jump_counts = jump_counts};
-    print_from(&f, fn->body.first, &(HdScope){0});
+    HdFlow f = {p, .is_open = true};
+    print_from(&f, p->shader->fn->body.first, &(HdScope){0});
     end_with(&f, SpvOpReturn, NO_WORDS);
 }

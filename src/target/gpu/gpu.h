@@ -18,6 +18,7 @@ typedef struct {
     /* Vulkan's: lanes come in subgroups of any size, and the back end itself brings idle threads to
      * barriers. */
     bool has_subgroups;
+    bool *wants_more_shared; /* unless NULL, is set if `shared_size` may have been in the way */
 } HdGpuOptions;
 
 /* How many blocks are worth launching where no clause says. */

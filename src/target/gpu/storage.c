@@ -67,6 +67,12 @@ static void lower_array_reduction(const HdGpuPlanner *p, HdInst *inst)
     ir_remove(inst);
 }
 
+static void note_lack_of_shared(const HdGpuPlanner *p)
+{
+    if (p->program->options->wants_more_shared)
+        *p->program->options->wants_more_shared = true;
+}
+
 /* Updates that a block would collect in more than shared memory go straight to the original. */
 static void share_reduction_copies(HdGpuPlanner *p, HdInst *region)
 {
@@ -76,6 +82,8 @@ static void share_reduction_copies(HdGpuPlanner *p, HdInst *region)
         if (count->op == IR_CONST &&
             count->number <= p->program->options->shared_size / 3 / ir_memory_size(copy->memory))
             continue;
+        if (count->op == IR_CONST)
+            note_lack_of_shared(p);
         ir_replace(copy, ir_arg(*it, 0));
         ir_remove(*it);
     }
@@ -179,6 +187,8 @@ void storage_lower(HdGpuPlanner *p)
                              : object->number <= MAX_PRIVATE_OBJECT &&
                                    !may_be_lent(p, object, uses[it - objects.items]);
         if (object->op == IR_ALLOCA_DYNAMIC || !fits) {
+            if (is_teams && object->op == IR_ALLOCA)
+                note_lack_of_shared(p);
             p->threads_use_heap |= !is_teams;
             move_to_heap(fn, object);
         } else if (is_teams) {

@@ -8,15 +8,15 @@
 
 static const char *stand_in_for(const HdInst *inst, const HdSpirvTarget *target)
 {
-    bool is_float = inst->type == IR_F32, is_exact = spirv_has(target, SPIRV_EXACT_DIVISION);
+    bool is_float = inst->type == IR_F32;
     const char *callee = inst->op == IR_CALL ? ir_arg(inst, 0)->symbol->name : "";
     if (inst->op == IR_HEAP_ALLOCATE || strcmp(callee, GPU_ALLOCATE) == 0)
         return HD_GPU_ALLOCATE;
     if (inst->op == IR_HEAP_RELEASE || strcmp(callee, GPU_RELEASE) == 0)
         return HD_GPU_RELEASE;
-    if (inst->op == IR_FDIV && !is_exact)
+    if (inst->op == IR_FDIV && !spirv_has(target, SPIRV_EXACT_DIVISION))
         return is_float ? "__heddle_exact_divf" : "__heddle_exact_div";
-    if (inst->op == IR_FSQRT && !is_exact)
+    if (inst->op == IR_FSQRT && !spirv_has(target, SPIRV_EXACT_DIVISION))
         return is_float ? "__heddle_exact_sqrtf" : "__heddle_exact_sqrt";
     if (inst->op == IR_FMA && !spirv_has(target, SPIRV_FUSED_FMA))
         return is_float ? "fmaf" : "fma";

@@ -26,8 +26,10 @@ typedef struct {
     uint32_t push_constant_size;
 } HdShader;
 
+/* Ask only where the answer matters: a device that would give another cannot use embedded code. */
 static inline bool spirv_has(const HdSpirvTarget *target, HdSpirvFeature feature)
 {
+    *target->consulted |= feature;
     return target->features & feature;
 }
 

@@ -16,6 +16,20 @@ const HdSpirvTarget spirv_usual_target = {
     .push_constant_size = 128,
 };
 
+bool spirv_program_suits(const HdSpirvProgram *program, const HdSpirvTarget *target)
+{
+    if ((target->features & program->consulted) != program->features ||
+        target->push_constant_size < program->push_constant_size ||
+        (program->wants_more_shared && target->shared_size > program->shared_size))
+        return false;
+    bool takes_more_constants = target->push_constant_size > program->push_constant_size;
+    VEC_FOR_EACH(kernel, &program->kernels)
+        if (kernel->shared_size > target->shared_size ||
+            (kernel->has_arguments_in_memory && takes_more_constants))
+            return false;
+    return true;
+}
+
 /* ---- Writing ---- */
 
 static void put_number(HdText *out, uint64_t number)
@@ -72,6 +86,11 @@ void spirv_write_program(HdText *out, const HdSpirvProgram *program, const char 
     put_number(&body, program->relocations.count);
     VEC_FOR_EACH(offset, &program->relocations)
         put_number(&body, *offset);
+    put_number(&body, program->consulted);
+    put_number(&body, program->features);
+    put_number(&body, program->shared_size);
+    put_number(&body, program->push_constant_size);
+    put_number(&body, program->wants_more_shared);
 
     put_number(out, VERSION);
     put_number(out, hash_bytes(body.data, body.size));
@@ -167,5 +186,10 @@ bool spirv_read_program(HdArena *arena, HdBytes bytes, HdSpirvProgram *program)
     program->data_size = take_number(r);
     FOR_EACH_ITEM(r)
     VEC_PUSH(arena, &program->relocations, take_number(r));
+    program->consulted = take_small(r);
+    program->features = take_small(r);
+    program->shared_size = take_small(r);
+    program->push_constant_size = take_small(r);
+    program->wants_more_shared = take_small(r);
     return !r->is_damaged;
 }

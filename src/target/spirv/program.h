@@ -43,6 +43,7 @@ typedef struct {
     uint32_t features;
     uint32_t shared_size;        /* maxComputeSharedMemorySize */
     uint32_t push_constant_size; /* maxPushConstantsSize */
+    uint32_t *consulted;         /* the back end's own: collects the features that it asks about */
 } HdSpirvTarget;
 
 /* What is assumed where no device is at hand. */
@@ -106,6 +107,10 @@ typedef struct {
     HdBytes data;
     uint64_t data_size;
     VEC(uint64_t) relocations; /* offsets of 8 bytes, to which the buffer's address is added */
+    /* The features that had a say in the code, and those of them that its target had. */
+    uint32_t consulted, features;
+    uint32_t shared_size, push_constant_size; /* its target's */
+    bool wants_more_shared;                   /* something went to global memory instead */
 } HdSpirvProgram;
 
 enum { SPIRV_DATA_ALIGN = 4096 };
@@ -117,3 +122,5 @@ typedef enum {
 
 /* The result needs only the arena. False if the bytes are damaged, or of another version. */
 bool spirv_read_program(HdArena *arena, HdBytes bytes, HdSpirvProgram *program);
+/* Whether it runs on that target, and compiling for that target would do no better. */
+bool spirv_program_suits(const HdSpirvProgram *program, const HdSpirvTarget *target);

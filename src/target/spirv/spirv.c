@@ -141,7 +141,7 @@ static void lower(const HdGenerator *g, HdShader *shader)
     finish_step(g, fn, "spirv_converge");
     spirv_lower_accesses(shader, spirv_place_objects(shader));
     finish_step(g, fn, "spirv_lower_accesses");
-    if (spirv_has(shader->target, SPIRV_CUTS_LOOPS) && edit_contains(&fn->body, IR_LOOP))
+    if (edit_contains(&fn->body, IR_LOOP) && spirv_has(shader->target, SPIRV_CUTS_LOOPS))
         spirv_watch_for_cut_loops(fn);
     spirv_read_launch(shader, &g->offsets);
     finish_step(g, fn, "spirv_read_launch");
@@ -213,18 +213,27 @@ static void write_program(HdText *out, HdGenerator *g)
         VEC_PUSH(arena, &g->program.kernels, shader->described);
         VEC_PUSH(arena, &recipes, shader->recipe);
     }
+    const HdSpirvTarget *target = g->options->target;
+    g->program.features = target->features & g->program.consulted;
+    g->program.shared_size = target->shared_size;
+    g->program.push_constant_size = target->push_constant_size;
     spirv_write_program(out, &g->program, recipes.items);
 }
 
 void spirv_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diags,
-                    const HdSpirvOptions *options)
+                    const HdSpirvOptions *given)
 {
+    HdSpirvTarget target = *given->target;
+    HdSpirvOptions own = *given, *options = &own;
+    own.target = &target;
     HdGenerator g = {program, options, options->defers_refusals ? NULL : diags,
                      .gpu = {.opt = {.level = options->opt.level > 2 ? options->opt.level : 2,
                                      .verify = options->opt.verify,
                                      .is_whole_program = true},
                              .shared_size = options->target->shared_size,
                              .has_subgroups = true}};
+    target.consulted = &g.program.consulted;
+    g.gpu.wants_more_shared = &g.program.wants_more_shared;
     opt_specialize(program, facts_of(options->target), &g.gpu.opt);
     opt_module(program, &g.gpu.opt);
     find_shaders(&g);

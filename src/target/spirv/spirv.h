@@ -15,4 +15,4 @@ typedef struct {
 /* Consumes a linked whole program without undefined symbols, which need not be optimised yet.
  * `library` is the device library. */
 void spirv_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diags,
-                    const HdSpirvOptions *options);
+                    const HdSpirvOptions *given);

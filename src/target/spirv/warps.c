@@ -10,8 +10,13 @@ enum { LAST_LANE = IR_WARP_SIZE - 1 };
 
 typedef struct {
     HdBuilder b;
-    bool is_native;
+    const HdSpirvTarget *target;
 } HdWarps;
+
+static bool is_native(const HdWarps *w)
+{
+    return spirv_has(w->target, SPIRV_WARPS);
+}
 
 HdValue spirv_thread_number(HdBuilder *b)
 {
@@ -28,7 +33,7 @@ static HdValue own_lane(HdBuilder *b)
 static HdValue read_word(HdWarps *w, HdValue word, HdValue lane)
 {
     HdBuilder *b = &w->b;
-    if (w->is_native) {
+    if (is_native(w)) {
         HdValue first =
             ir_binary_const(b, IR_AND, ir_nullary(b, IR_SUBGROUP_LANE, IR_I32), ~LAST_LANE);
         return ir_binary(b, IR_SUBGROUP_SHUFFLE, word, ir_binary(b, IR_OR, first, lane));
@@ -72,7 +77,7 @@ static HdValue source_lane(HdBuilder *b, const HdInst *shuffle)
 static HdValue ballot(HdWarps *w, HdValue mask, HdValue vote)
 {
     HdBuilder *b = &w->b;
-    if (w->is_native)
+    if (is_native(w))
         return ir_binary(b, IR_AND, ir_build(b, IR_SUBGROUP_BALLOT, IR_I32, vote, NULL, NULL),
                          mask);
     HdValue bit = ir_binary(b, IR_SHL, ir_convert(b, IR_ZEXT, IR_I32, vote), own_lane(b));
@@ -109,7 +114,7 @@ static HdValue lower(HdWarps *w, const HdInst *inst)
         return ir_binary_const(b, IR_NE, ballot(w, ir_arg(inst, 0), ir_arg(inst, 1)), 0);
     case IR_WARP_ALL:
         return ir_binary_const(b, IR_EQ, ballot(w, ir_arg(inst, 0), ir_not(b, ir_arg(inst, 1))), 0);
-    case IR_WARP_REDUCE: return w->is_native ? reduce_lane_by_lane(w, inst) : NULL;
+    case IR_WARP_REDUCE: return is_native(w) ? reduce_lane_by_lane(w, inst) : NULL;
     default: return NULL;
     }
 }
@@ -151,7 +156,7 @@ static void dismiss_spare_invocations(HdFunc *fn)
 void spirv_lower_warps(HdShader *shader)
 {
     HdFunc *fn = shader->fn;
-    HdWarps w = {.is_native = spirv_has(shader->target, SPIRV_WARPS)};
+    HdWarps w = {.target = shader->target};
     bool has_warp_ops = false;
     keep_lanes_in_step(fn);
     IR_WALK(inst, &fn->body) {
@@ -162,7 +167,7 @@ void spirv_lower_warps(HdShader *shader)
         if (lowered)
             ir_replace(inst, lowered);
     }
-    shader->described.uses_subgroups_as_warps = has_warp_ops && w.is_native;
+    shader->described.uses_subgroups_as_warps = has_warp_ops && is_native(&w);
     if (shader->described.uses_subgroups_as_warps)
         dismiss_spare_invocations(fn);
 }

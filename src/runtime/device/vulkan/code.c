@@ -1,5 +1,7 @@
-/* An image's SPIR-V. It is always compiled from the IR, since it depends on the GPU's features. */
+/* An image's SPIR-V: what the link embedded if that suits the GPU, or else compiled from the IR. */
 #include "runtime/device/vulkan/code.h"
+
+#include "compile/targets_section.h"
 
 typedef struct {
     HdVulkanProgram *program;
@@ -54,10 +56,29 @@ HdCompileStatus vulkan_compile_with(HdVulkanProgram *program, const HdImage *ima
     return COMPILE_OK;
 }
 
+static bool take_embedded(HdVulkanProgram *program, const HdImage *image, HdArena *scratch)
+{
+    HdBytes rest = {image->__targets, image->__targets_size};
+    for (HdTargetCode entry; compile_take_target(&rest, &entry);) {
+        HdSpirvProgram code;
+        if (strcmp(entry.name, VULKAN_TARGET) != 0 ||
+            !spirv_read_program(scratch, entry.code, &code) ||
+            !spirv_program_suits(&code, &program->gpu->target))
+            continue;
+        program->arena->out_of_memory = scratch->out_of_memory;
+        spirv_read_program(program->arena, entry.code, &program->code);
+        index_symbols(program);
+        return true;
+    }
+    return false;
+}
+
 static HdCompileStatus run_job(HdCompiler *compiler, void *context)
 {
     const HdSpirvJob *job = context;
     HdVulkanProgram *program = job->program;
+    if (take_embedded(program, job->image, compiler->arena))
+        return COMPILE_OK;
     HdCompileStatus status = vulkan_compile_with(program, job->image, compiler);
     if (status != COMPILE_OK && status != COMPILE_OUT_OF_MEMORY)
         program->failure =

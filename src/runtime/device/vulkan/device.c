@@ -38,8 +38,9 @@ static void describe(const HdDevice *device, char *text, size_t size)
 {
     const HdVulkanGpu *gpu = vulkan_gpu_of(device);
     uint32_t version = gpu->properties.apiVersion;
-    snprintf(text, size, "%s, %zu MiB, subgroups of %u%s, Vulkan %u.%u, %s",
-             gpu->properties.deviceName, gpu->memory_size >> 20, gpu->subgroup_size,
+    snprintf(text, size, "%s%s, %zu MiB, subgroups of %u%s, Vulkan %u.%u, %s",
+             gpu->properties.deviceName, gpu->is_software ? ", a software renderer" : "",
+             gpu->memory_size >> 20, gpu->subgroup_size,
              gpu->target.features & SPIRV_FLOAT64 ? "" : ", no doubles",
              VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), gpu->driver);
 }

@@ -4,36 +4,17 @@ From sm_80 on it also times both compilers' builds of one GEMM for tensor cores.
 """
 
 import argparse
-import json
-import math
 import os
 import re
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
-from workloads import WorkloadError, figure, rows, run
+from ports import SOURCES, WORKLOADS, Workload, agreeing_rates, run_on_device, verdict
+from workloads import WorkloadError, run
 
-SOURCES = Path(__file__).resolve().parent / "gpu"
 SPEED_GOAL, DOT_GOAL = 0.95, 0.9
-
-
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    unit: str  # of 1e9 times what the program prints as `work`, per second
-    tolerance: float  # between the two versions' results
-
-
-WORKLOADS = [
-    Workload("triad", "GB/s", 1e-10),
-    Workload("dot", "GB/s", 1e-10),
-    Workload("gemm", "GFLOP/s", 1e-5),
-    Workload("jacobi2d", "GB/s", 1e-10),
-    Workload("nbody", "Gpairs/s", 1e-4),
-]
 TENSOR_GEMM = Workload("tensor_gemm", "GFLOP/s", 0)
 
 
@@ -102,14 +83,10 @@ def run_both(workload: Workload, is_simulated: bool, scratch: Path) -> list[str]
     if workload == TENSOR_GEMM:
         modules = [scratch / "tensor_gemm.heddle", scratch / "tensor_gemm.nvcc"]
         return [run([scratch / "cuda", *arguments], {"CUDA_KERNELS": str(m)}) for m in modules]
-    stats_file = scratch / "stats.json"
-    settings = {"HEDDLE_STATS": str(stats_file), "CUDA_KERNELS": str(scratch / "kernels")}
-    outputs = [run([scratch / version, *arguments], settings) for version in ("heddle", "cuda")]
-    stats = json.loads(stats_file.read_text())
-    stats_file.unlink()
-    if stats["device"] != "cuda" or not stats["launches"]:
-        raise WorkloadError(f"{workload.name} did not run on the GPU: {stats}")
-    return outputs
+    return [
+        run_on_device("cuda", scratch / "heddle", arguments),
+        run([scratch / "cuda", *arguments], {"CUDA_KERNELS": str(scratch / "kernels")}),
+    ]
 
 
 def measure(workload: Workload, rounds: int, is_simulated: bool, scratch: Path) -> list[float]:
@@ -117,17 +94,8 @@ def measure(workload: Workload, rounds: int, is_simulated: bool, scratch: Path) 
     best = [0.0, 0.0]
     for _ in range(rounds):
         outputs = run_both(workload, is_simulated, scratch)
-        ours, theirs = ([float(row[0]) for row in rows(text, "result")] for text in outputs)
-        pairs = zip(ours, theirs, strict=True)
-        if not ours or not all(math.isclose(*pair, rel_tol=workload.tolerance) for pair in pairs):
-            raise WorkloadError(f"{workload.name}: heddle gives {ours}, and CUDA {theirs}")
-        rates = [1e-9 * figure(text, "work") / figure(text, "seconds") for text in outputs]
-        best = list(map(max, best, rates))
+        best = list(map(max, best, agreeing_rates(workload, outputs)))
     return best
-
-
-def verdict(ratio: float, goal: float) -> str:
-    return f"{ratio:.3f}  {'meets' if ratio >= goal else 'MISSES'} the goal of {goal}"
 
 
 def compare(workloads: list[Workload], rounds: int, scratch: Path) -> None:

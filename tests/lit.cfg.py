@@ -42,16 +42,17 @@ def configure_vulkan(config: Any, lit_config: Any, is_sanitized: bool) -> None:
     """Tests get lavapipe even where there is a GPU."""
     data = Path("/usr/share/vulkan")
     drivers = os.pathsep.join(map(str, data.glob("icd.d/lvp_icd*.json")))
-    settings = {"VK_ICD_FILENAMES": drivers, "HEDDLE_DEVICE": "vulkan"}
-    command = [Path(lit_config.params["build"], "bin/heddle"), "--list-devices"]
+    config.environment["VK_ICD_FILENAMES"] = drivers or "absent.json"
+    settings = {**config.environment, "HEDDLE_DEVICE": "vulkan"}
+    command = [f"{lit_config.params['build']}/bin/heddle", "--list-devices"]
     listing = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
     has_checks = shutil.which("spirv-val") and any(data.glob("*/VkLayer_khronos_validation.json"))
-    if not (drivers and has_checks and re.search(r"^vulkan +device", listing.stdout, re.MULTILINE)):
+    if not (has_checks and re.search(r"^vulkan +device", listing.stdout, re.MULTILINE)):
         report = lit_config.fatal if os.environ.get("HEDDLE_REQUIRE_VULKAN") else lit_config.warning
         report("vulkan is not tested: it needs lavapipe, the validation layers and spirv-val")
         return
     config.available_features.add("vulkan")
-    config.environment.update(VK_ICD_FILENAMES=drivers, HEDDLE_TEST_VALIDATE_VULKAN="1")
+    config.environment["HEDDLE_TEST_VALIDATE_VULKAN"] = "1"
     if not is_sanitized:
         config.environment["HEDDLE_TEST_GPUS"] += " vulkan"
 

@@ -1,5 +1,6 @@
-/* Times one workload: PROGRAM NAME [small]. It prints results, the work of one call in bytes,
- * operations or pairs, and the median time of a call. Start-up and copying arrays do not count. */
+/* Times one workload: PROGRAM NAME [small|medium]. It prints results, the work of one call in
+ * bytes, operations or pairs, and the median time of a call. Start-up and copying arrays do not
+ * count. */
 #include "workloads.h"
 
 #include <stdbool.h>
@@ -11,7 +12,7 @@
 
 enum { WARM_UP_CALLS = 5, TIMED_CALLS = 21 };
 
-static bool small;
+static bool small, medium; /* the second suits a software renderer */
 
 /* ---- Timing ---- */
 
@@ -97,21 +98,10 @@ static void print_checksum(Array array)
 
 /* ---- The workloads, which return the work of one call ---- */
 
-static double run_triad(void)
-{
-    int n = small ? 10007 : 1 << 26;
-    Array a = random_array(n, sizeof(double), 1), b = random_array(n, sizeof(double), 1),
-          c = random_array(n, sizeof(double), 1);
-    while (another_call())
-        triad(a.device, b.device, c.device, 0.03, n);
-    print_checksum(a);
-    return 3.0 * sizeof(double) * n;
-}
-
 /* It moves as many bytes as triad, so that a call's fixed costs weigh the same in both. */
 static double run_dot(void)
 {
-    int n = small ? 10007 : 3 << 25;
+    int n = small ? 10007 : medium ? 3 << 20 : 3 << 25;
     Array x = random_array(n, sizeof(double), 1), y = random_array(n, sizeof(double), 1);
     double sum = 0;
     while (another_call())
@@ -122,13 +112,41 @@ static double run_dot(void)
 
 static double run_gemm(void)
 {
-    int m = small ? 37 : 2048, n = small ? 43 : 2400, k = small ? 29 : 2000;
+    int scale = medium ? 1 : 16;
+    int m = small ? 37 : 128 * scale, n = small ? 43 : 150 * scale,
+        k = small    ? 29
+            : medium ? 500
+                     : 2000;
     Array a = random_array(m * k, sizeof(float), 1), b = random_array(k * n, sizeof(float), 1),
           c = random_array(m * n, sizeof(float), 1);
     while (another_call())
         gemm(m, n, k, 0.25f, a.device, b.device, 0.5f, c.device);
     print_checksum(c);
     return 2.0 * m * n * k;
+}
+
+/* The steps are short, so that rounding errors do not grow into different orbits. */
+static double run_nbody(void)
+{
+    int n = small ? 131 : medium ? 1 << 11 : 1 << 17;
+    Array body = random_array(4 * n, sizeof(float), 1), vel = random_array(3 * n, sizeof(float), 0);
+    while (another_call())
+        nbody_step(body.device, vel.device, n, 1e-5f);
+    print_checksum(body);
+    print_checksum(vel);
+    return (double)n * n;
+}
+
+#ifndef FOR_GLSL
+static double run_triad(void)
+{
+    int n = small ? 10007 : 1 << 26;
+    Array a = random_array(n, sizeof(double), 1), b = random_array(n, sizeof(double), 1),
+          c = random_array(n, sizeof(double), 1);
+    while (another_call())
+        triad(a.device, b.device, c.device, 0.03, n);
+    print_checksum(a);
+    return 3.0 * sizeof(double) * n;
 }
 
 static double run_jacobi2d(void)
@@ -143,18 +161,7 @@ static double run_jacobi2d(void)
     printf("result %.17g\n", change);
     return 4.0 * sizeof(double) * rows * cols;
 }
-
-/* The steps are short, so that rounding errors do not grow into different orbits. */
-static double run_nbody(void)
-{
-    int n = small ? 131 : 1 << 17;
-    Array body = random_array(4 * n, sizeof(float), 1), vel = random_array(3 * n, sizeof(float), 0);
-    while (another_call())
-        nbody_step(body.device, vel.device, n, 1e-5f);
-    print_checksum(body);
-    print_checksum(vel);
-    return (double)n * n;
-}
+#endif
 
 #ifdef WITH_TENSOR_CORES
 /* Halves from 1 to 1.875 in steps of 1/8, with either sign, so that sums of products are exact. */
@@ -201,22 +208,25 @@ int main(int argc, char **argv)
         const char *name;
         double (*run)(void);
     } workloads[] = {
-        {"triad", run_triad},
         {"dot", run_dot},
         {"gemm", run_gemm},
-        {"jacobi2d", run_jacobi2d},
         {"nbody", run_nbody},
+#ifndef FOR_GLSL
+        {"triad", run_triad},
+        {"jacobi2d", run_jacobi2d},
+#endif
 #ifdef WITH_TENSOR_CORES
         {"tensor_gemm", run_tensor_gemm},
 #endif
     };
     small = argc > 2 && !strcmp(argv[2], "small");
+    medium = argc > 2 && !strcmp(argv[2], "medium");
     for (size_t i = 0; argc > 1 && i < sizeof workloads / sizeof *workloads; i++) {
         if (!strcmp(argv[1], workloads[i].name)) {
             printf("work %.17g\n", workloads[i].run());
             return 0;
         }
     }
-    fputs("usage: PROGRAM triad|dot|gemm|jacobi2d|nbody|tensor_gemm [small]\n", stderr);
+    fputs("usage: PROGRAM triad|dot|gemm|jacobi2d|nbody|tensor_gemm [small|medium]\n", stderr);
     return 2;
 }

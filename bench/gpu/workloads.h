@@ -1,5 +1,5 @@
-/* The loops of five of the workloads in ../kernels, for one harness to time both as OpenMP and as
- * CUDA. Their arrays stay on the GPU, and each call has finished when it returns. */
+/* The loops of five of the workloads in ../kernels, for one harness to time as OpenMP, as CUDA
+ * and as GLSL. Their arrays stay on the GPU, and each call has finished when it returns. */
 #pragma once
 
 #include <stddef.h>

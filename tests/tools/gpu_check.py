@@ -1,4 +1,4 @@
-"""Runs the device tests on a real GPU, and then the benchmarks, without lit.
+"""Runs the device tests and then the benchmarks on a real GPU, as cuda and as vulkan, without lit.
 
 The tests are the files whose RUN lines use %each-device, the workloads at their small sizes,
 random loops, and the table of forms. Of each file it carries out the steps that build programs and
@@ -24,8 +24,13 @@ ROOT = Path(__file__).resolve().parents[2]
 EACH_DEVICE = ROOT / "tests/tools/each_device.py"
 LOOP_SEEDS = range(8)
 TEST_SECONDS = 300
-# By name: the script in bench/, and its seconds.
-BENCHMARKS = {"benchmark": ("beside_cuda.py", 170), "overlap": ("overlap.py", 80)}
+# By device and name: the script in bench/, and its seconds.
+BENCHMARKS = {
+    "cuda": {"benchmark": ("beside_cuda.py", 170), "overlap": ("overlap.py", 80)},
+    "vulkan": {"benchmark": ("beside_glsl.py", 170)},
+}
+# What --simulated takes for a GPU, and how the benchmarks are then run.
+STAND_INS = {"cuda": ("SIMULATOR", "--simulated"), "vulkan": ("SOFTWARE RENDERER", "--small")}
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,11 @@ def steps_of(text: str) -> Iterator[str]:
                 yield step.replace("-lmpfr", "-DWITHOUT_MPFR")
 
 
-def find_tests(sm: int) -> Iterator[Test]:
-    forms = "%python %root/tests/forms/Inputs/check.py results --heddle %heddle"
-    yield Test("every form", f"{forms} --runner %each-device --gpu {sm}")
+def find_tests(kind: str, gpu: str) -> Iterator[Test]:
+    if kind == "cuda":
+        sm = re.findall(r"sm_(\d+)", gpu)[0]
+        forms = "%python %root/tests/forms/Inputs/check.py results --heddle %heddle"
+        yield Test("every form", f"{forms} --runner %each-device --gpu {sm}")
     for source in sorted([*(ROOT / "tests").rglob("*.c"), *(ROOT / "tests").rglob("*.cu")]):
         text = source.read_text(errors="replace")
         if any("%each-device" in line for line in run_lines(text)):
@@ -104,19 +111,53 @@ def passes(test: Test, build: Path, deadline: float) -> bool:
     return is_right
 
 
-def find_gpu(build: Path, is_simulated: bool) -> str:
-    """Its description. Exits if there is none."""
+class NoGpuError(Exception):
+    pass
+
+
+def find_gpu(kind: str, build: Path, is_simulated: bool) -> str:
+    """Its description."""
     listing = subprocess.run(
         [build / "bin/heddle", "--list-devices"], stdout=subprocess.PIPE, text=True, check=False
     )
-    found = re.search(r"^cuda +(device 0|not found): (.*)", listing.stdout, re.MULTILINE)
+    found = re.search(rf"^{kind} +(device 0|not found): (.*)", listing.stdout, re.MULTILINE)
     if not found:
         sys.exit(f"gpu-check: {build}/bin/heddle does not work here")
     if found[1] == "not found":
-        sys.exit(f"gpu-check: there is no GPU: {found[2]}")
-    if "simulat" in found[2].lower() and not is_simulated:
-        sys.exit("gpu-check: there is no GPU: libcuda.so.1 is heddle's simulator")
+        raise NoGpuError(found[2])
+    is_stand_in = bool(re.search("simulat|software", found[2], re.IGNORECASE))
+    if is_stand_in and not is_simulated:
+        simulator = "libcuda.so.1 is heddle's simulator"
+        raise NoGpuError(simulator if kind == "cuda" else "there is only a software renderer")
+    if is_simulated and not is_stand_in:
+        raise NoGpuError("a real one needs no rehearsal")
     return found[2]
+
+
+def check_gpu(kind: str, build: Path, options: argparse.Namespace) -> tuple[bool, str]:
+    """Whether all is right, and a summary."""
+    start = time.monotonic()
+    os.environ.update(HEDDLE_TEST_GPUS=kind, HEDDLE_DEVICE=kind)
+    stand_in, rehearsal_flag = STAND_INS[kind]
+    place = f"the {stand_in}, not a GPU" if options.simulated else f"the GPU, as {kind}"
+    gpu = find_gpu(kind, build, options.simulated)
+    print(f"On {place}: {gpu}", flush=True)
+
+    tests = [test for test in find_tests(kind, gpu) if re.search(options.only, test.name)]
+    # Each process that uses the GPU takes about half a gigabyte of its memory.
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
+        results = list(pool.map(lambda test: passes(test, build, start + TEST_SECONDS), tests))
+    summary = f"{sum(results)} of {len(tests)} tests passed"
+    for name, (script, seconds) in BENCHMARKS[kind].items():
+        if not re.search(options.only, name):
+            continue
+        command = [sys.executable, str(ROOT / "bench" / script), "--build", str(build)]
+        command += [rehearsal_flag] if options.simulated else []
+        is_right, why = run_until(command, time.monotonic() + seconds, False)
+        results.append(is_right)
+        summary += f", {name} " + ("ran" if is_right else f"FAILED{why}")
+    summary = f"On {place}, in {time.monotonic() - start:.0f} s: {summary}"
+    return bool(results) and all(results), summary
 
 
 def main() -> int:
@@ -124,38 +165,29 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="or an installation")
-    parser.add_argument("--simulated", action="store_true", help="try it out on the simulator")
+    parser.add_argument("--device", choices=BENCHMARKS, help="only this kind")
+    parser.add_argument(
+        "--simulated", action="store_true", help="try it out on the simulator and on lavapipe"
+    )
     parser.add_argument("--only", metavar="REGEX", default="", help="of tests and benchmarks")
     options = parser.parse_args()
     build = options.build.resolve()
     if not (build / "bin/heddle").exists():
         sys.exit(f"gpu-check: there is no bin/heddle in {build}")
 
-    start = time.monotonic()
-    os.environ.update(HEDDLE_TEST_GPUS="cuda", HEDDLE_DEVICE="cuda", PYTHONDONTWRITEBYTECODE="1")
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     os.environ.pop("HEDDLE_TEST_PTXAS", None)
     if options.simulated:
         os.environ["LD_LIBRARY_PATH"] = str(build / "lib/heddle/sim")
-    place = "the SIMULATOR, not a GPU" if options.simulated else "the GPU"
-    gpu = find_gpu(build, options.simulated)
-    print(f"On {place}: {gpu}", flush=True)
-    sm = int(re.findall(r"sm_(\d+)", gpu)[0])
-
-    tests = [test for test in find_tests(sm) if re.search(options.only, test.name)]
-    # Each process that uses the GPU takes about half a gigabyte of its memory.
-    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
-        results = list(pool.map(lambda test: passes(test, build, start + TEST_SECONDS), tests))
-    summary = f"{sum(results)} of {len(tests)} tests passed"
-    for name, (script, seconds) in BENCHMARKS.items():
-        if not re.search(options.only, name):
-            continue
-        command = [sys.executable, str(ROOT / "bench" / script), "--build", str(build)]
-        command += ["--simulated"] if options.simulated else []
-        is_right, why = run_until(command, time.monotonic() + seconds, False)
-        results.append(is_right)
-        summary += f", {name} " + ("ran" if is_right else f"FAILED{why}")
-    print(f"\nOn {place}, in {time.monotonic() - start:.0f} s: {summary}")
-    return 0 if results and all(results) else 1
+    outcomes = []
+    for kind in [options.device] if options.device else BENCHMARKS:
+        try:
+            outcomes.append(check_gpu(kind, build, options))
+        except NoGpuError as why:
+            print(f"gpu-check: there is no GPU for {kind}: {why}", file=sys.stderr)
+    for _, summary in outcomes:
+        print(f"\n{summary}")
+    return 0 if outcomes and all(is_right for is_right, _ in outcomes) else 1
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ else()
 endif()
 
 find_path(vulkan_headers_INCLUDE_DIR vulkan/vulkan_core.h)
-if(vulkan_headers_INCLUDE_DIR AND EXISTS ${PROJECT_SOURCE_DIR}/src/target/spirv/spirv.h)
+if(vulkan_headers_INCLUDE_DIR)
     heddle_dependency(vulkan_headers libvulkan-dev vulkan/vulkan_core.h)
 else()
     message(STATUS "No vulkan device: it needs Khronos's headers (Debian: libvulkan-dev)")

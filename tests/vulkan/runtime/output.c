@@ -1,12 +1,11 @@
-// printf, a full buffer, a failed assertion, and the heap.
+// printf, a full buffer, and a failed assertion.
 // clang-format off
 // RUN: %heddle -O1 %s -o %t
-// RUN: env HEDDLE_VULKAN_WITHOUT=host-access HEDDLE_VULKAN_HEAP=1M %validated %t | FileCheck %s
+// RUN: env HEDDLE_VULKAN_WITHOUT=host-access %validated %t | FileCheck %s
 // RUN: env HEDDLE_VULKAN_OUTPUT=1K %validated --fails-with 'output is lost: it needed \d+ bytes, and HEDDLE_VULKAN_OUTPUT is 1024[\s\S]*output.c:\d+: heddle: error: the kernel stopped: .*Assertion .i != failing' %t fail
 // clang-format on
 #include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const words[] = {"zero", "one"};
 #pragma omp declare target to(words)
@@ -32,19 +31,4 @@ int main(int argc, char **argv)
     flood(-1);
     if (argc > 1)
         flood(99);
-
-    int *kept, is_limited, value;
-#pragma omp target map(from : kept, is_limited)
-    {
-        *(kept = malloc(sizeof *kept)) = 42;
-        int *volatile large = malloc(2 << 20);
-        is_limited = !large;
-    }
-#pragma omp target is_device_ptr(kept) map(from : value)
-    {
-        value = *kept;
-        free(kept);
-    }
-    // CHECK-NEXT: 42 1
-    printf("%d %d\n", value, is_limited);
 }

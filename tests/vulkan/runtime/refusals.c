@@ -13,7 +13,7 @@
 // RUN: (%t.linked %t.so && cat %t.json && %t %t.so early && cat %t.json) 2>&1 | FileCheck %s --check-prefixes=CPU,AGAIN
 // RUN: not env HEDDLE_DEVICE=vulkan %t.linked %t.so 2>&1 | FileCheck %s --check-prefix=ASKED --implicit-check-not=cpu
 // RUN: not %t %t.so 2>&1 | FileCheck %s --check-prefix=LATE
-// CPU: heddle: warning: {{.*}}refusals.c:[[#]]: kernel '{{.*}}' cannot run on vulkan: {{.*}}
+// CPU: heddle: warning: {{.*}}refusals.c:[[#]]: a region in 'halve' cannot run on vulkan: it uses doubles
 // CPU-NEXT: The program runs on the cpu device instead.
 // CPU-NEXT: 7 3.5
 // CPU: "device": "cpu"
@@ -21,8 +21,8 @@
 // AGAIN: The program runs on the cpu device instead.
 // AGAIN-NEXT: 7 3.5
 // AGAIN: "device": "cpu"
-// ASKED: heddle: error: {{.*}}refusals.c:[[#]]: kernel '{{.*}}' cannot run on vulkan:
-// LATE: heddle: error: {{.*}}refusals.c:[[#]]: kernel '{{.*}}' cannot run on vulkan:
+// ASKED: heddle: error: {{.*}}refusals.c:[[#]]: a region in 'halve' cannot run on vulkan: it uses doubles
+// LATE: heddle: error: {{.*}}refusals.c:[[#]]: a region in 'halve' cannot run on vulkan: it uses doubles
 // LATE-NEXT: Its library was loaded after the device had been chosen; set HEDDLE_DEVICE=cpu.
 // clang-format on
 #include <dlfcn.h>

@@ -13,7 +13,8 @@ enum {
     MAX_FAMILIES = 32,
     SPIN_NANOSECONDS = 200000, /* a short kernel ends sooner than a sleeping thread wakes */
     LARGEST_PUT_OFF = 16 << 10,
-    MOST_PUT_OFF = 64,
+    PUT_OFF_BYTES = 64 << 10,
+    PUT_OFF_COUNT = 64,
 };
 
 struct HdVulkanQueue {
@@ -23,12 +24,23 @@ struct HdVulkanQueue {
     HdVulkanBatch *idle;
 };
 
+typedef struct {
+    VkBuffer buffer;
+    VkDeviceSize offset, size;
+} HdUpload;
+
+/* Those that were put off. Noting one does not call the driver, so an exit handler can unmap. */
+typedef struct {
+    pthread_mutex_t lock;
+    HdUpload items[PUT_OFF_COUNT];
+    size_t count, size;
+    char bytes[PUT_OFF_BYTES];
+    HdVulkanBatch *under_way; /* earlier ones, in the compute queue; or NULL */
+} HdUploads;
+
 struct HdVulkanQueues {
     HdVulkanQueue items[QUEUE_ROLES], *of_role[QUEUE_ROLES];
-    /* Uploads that were put off, in a batch for the compute queue. */
-    pthread_mutex_t uploads_lock;
-    HdVulkanBatch *uploads;
-    uint32_t unsubmitted; /* their number, or 0 once the batch is under way */
+    HdUploads uploads;
 };
 
 /* ---- Choosing queues ---- */
@@ -80,7 +92,7 @@ HdQueuePlan vulkan_plan_queues(const HdVulkanGpu *gpu)
 HdVulkanQueues *vulkan_queues_new(HdVulkanGpu *gpu, const HdQueuePlan *plan)
 {
     HdVulkanQueues *queues = runtime_allocate(sizeof *queues);
-    pthread_mutex_init(&queues->uploads_lock, NULL);
+    pthread_mutex_init(&queues->uploads.lock, NULL);
     for (HdQueueRole role = 0; role < QUEUE_ROLES; role++) {
         HdVulkanQueue *queue = &queues->items[role];
         queue->family = plan->roles[role].family;
@@ -213,37 +225,49 @@ VkResult vulkan_finish(HdVulkanBatch *batch, VkPipelineStageFlags stage)
     return vulkan_wait(batch);
 }
 
-/* ---- Uploads that are put off. Each has a barrier behind it, for all later work in its queue.
- * ----
- */
+/* ---- Uploads that are put off. The first three functions need their lock. ---- */
 
-/* With the lock. */
+static VkResult await_uploads(HdUploads *uploads)
+{
+    HdVulkanBatch *batch = uploads->under_way;
+    uploads->under_way = NULL;
+    return batch ? vulkan_wait(batch) : VK_SUCCESS;
+}
+
+/* Each has a barrier behind it, which holds for all later work in the queue. */
+static VkResult submit_uploads(HdVulkanGpu *gpu)
+{
+    HdUploads *uploads = &gpu->queues->uploads;
+    HdVulkanBatch *batch;
+    VULKAN_TRY(await_uploads(uploads));
+    VULKAN_TRY(begin(gpu, gpu->queues->of_role[QUEUE_COMPUTE], &batch));
+    const char *bytes = uploads->bytes;
+    for (const HdUpload *item = uploads->items; item < uploads->items + uploads->count; item++) {
+        gpu->api.CmdUpdateBuffer(batch->commands, item->buffer, item->offset, item->size, bytes);
+        put_barrier(batch, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                    VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+        bytes += item->size;
+    }
+    VULKAN_TRY(vulkan_submit(batch, VK_PIPELINE_STAGE_TRANSFER_BIT));
+    uploads->under_way = batch;
+    uploads->count = uploads->size = 0;
+    return VK_SUCCESS;
+}
+
 static VkResult advance_uploads(HdVulkanGpu *gpu, bool waits)
 {
-    HdVulkanQueues *queues = gpu->queues;
-    HdVulkanBatch *batch = queues->uploads;
-    if (queues->unsubmitted) {
-        queues->unsubmitted = 0;
-        VkResult result = vulkan_submit(batch, VK_PIPELINE_STAGE_TRANSFER_BIT);
-        if (result != VK_SUCCESS) {
-            queues->uploads = NULL;
-            gpu->is_lost = true; /* since the uploads were said to be done */
-            return result;
-        }
-    }
-    if (!batch || !waits)
-        return VK_SUCCESS;
-    queues->uploads = NULL;
-    return vulkan_wait(batch);
+    if (gpu->queues->uploads.count)
+        VULKAN_TRY(submit_uploads(gpu));
+    return waits ? await_uploads(&gpu->queues->uploads) : VK_SUCCESS;
 }
 
 static VkResult follow_uploads(HdVulkanGpu *gpu, bool waits)
 {
     if (gpu->is_lost)
         return VK_ERROR_DEVICE_LOST;
-    pthread_mutex_lock(&gpu->queues->uploads_lock);
+    pthread_mutex_lock(&gpu->queues->uploads.lock);
     VkResult result = advance_uploads(gpu, waits);
-    pthread_mutex_unlock(&gpu->queues->uploads_lock);
+    pthread_mutex_unlock(&gpu->queues->uploads.lock);
     return result;
 }
 
@@ -264,28 +288,18 @@ bool vulkan_can_put_off(VkDeviceSize offset, size_t size)
     return size <= LARGEST_PUT_OFF && (offset | size) % sizeof(uint32_t) == 0;
 }
 
-/* With the lock. */
-static VkResult open_uploads(HdVulkanGpu *gpu)
-{
-    HdVulkanQueues *queues = gpu->queues;
-    if (queues->unsubmitted && queues->unsubmitted < MOST_PUT_OFF)
-        return VK_SUCCESS;
-    VULKAN_TRY(advance_uploads(gpu, true));
-    return begin(gpu, queues->of_role[QUEUE_COMPUTE], &queues->uploads);
-}
-
 VkResult vulkan_put_off_upload(HdVulkanGpu *gpu, VkBuffer buffer, VkDeviceSize offset,
                                const void *bytes, size_t size)
 {
-    HdVulkanQueues *queues = gpu->queues;
-    pthread_mutex_lock(&queues->uploads_lock);
-    VkResult result = open_uploads(gpu);
+    HdUploads *uploads = &gpu->queues->uploads;
+    pthread_mutex_lock(&uploads->lock);
+    bool has_room = uploads->count < PUT_OFF_COUNT && uploads->size + size <= PUT_OFF_BYTES;
+    VkResult result = has_room ? VK_SUCCESS : submit_uploads(gpu);
     if (result == VK_SUCCESS) {
-        gpu->api.CmdUpdateBuffer(queues->uploads->commands, buffer, offset, size, bytes);
-        put_barrier(queues->uploads, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                    VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-        queues->unsubmitted++;
+        uploads->items[uploads->count++] = (HdUpload){buffer, offset, size};
+        memcpy(uploads->bytes + uploads->size, bytes, size);
+        uploads->size += size;
     }
-    pthread_mutex_unlock(&queues->uploads_lock);
+    pthread_mutex_unlock(&uploads->lock);
     return result;
 }

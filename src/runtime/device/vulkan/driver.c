@@ -136,3 +136,13 @@ void vulkan_driver_open(void)
     if (!vulkan_driver.gpu_count)
         api.DestroyInstance(instance, NULL);
 }
+
+static void note_exit(void)
+{
+    vulkan_driver.is_exiting = true;
+}
+
+void vulkan_watch_for_exit(void)
+{
+    atexit(note_exit);
+}

@@ -108,6 +108,10 @@ static VkResult compile_cached(const HdVulkanKernel *kernel, VkShaderModule modu
 static VkResult make(const HdVulkanKernel *kernel, HdVulkanPipeline *pipeline)
 {
     const HdVulkanGpu *gpu = kernel->program->gpu;
+    /* lavapipe would crash in LLVM, whose globals are made at its first use and destroyed at exit.
+     */
+    if (gpu->is_software && vulkan_driver.is_exiting)
+        return VULKAN_EXITING;
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = kernel->code->code.size,
                                      .pCode = (const uint32_t *)kernel->code->code.data};
@@ -115,6 +119,8 @@ static VkResult make(const HdVulkanKernel *kernel, HdVulkanPipeline *pipeline)
     VULKAN_TRY(gpu->api.CreateShaderModule(gpu->handle, &info, NULL, &module));
     VkResult result = compile_cached(kernel, module, pipeline);
     gpu->api.DestroyShaderModule(gpu->handle, module, NULL);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, vulkan_watch_for_exit);
     return result;
 }
 

@@ -2,8 +2,6 @@
 #include "runtime/device/vulkan/features.h"
 #include "runtime/device/vulkan/queue.h"
 
-#include <stdlib.h>
-
 enum { MAX_EXTENSIONS = 4 };
 
 const char *vulkan_result_text(VkResult result)
@@ -24,6 +22,9 @@ const char *vulkan_result_text(VkResult result)
     case VULKAN_FORKED:
         return "Vulkan does not work in a process that was forked after it had started; fork "
                "before the first use of a device, or set HEDDLE_DEVICE=cpu";
+    case VULKAN_EXITING:
+        return "the driver's compiler has shut down before this exit handler; call atexit after "
+               "the first kernel has run";
     default: {
         static _Thread_local char text[48];
         snprintf(text, sizeof text, "the driver reports VkResult %d", result);
@@ -84,11 +85,6 @@ static uint32_t choose_features(const HdVulkanGpu *gpu, HdVulkanFeatures *wanted
     return count;
 }
 
-static void note_exit(void)
-{
-    vulkan_driver.is_exiting = true;
-}
-
 static VkResult make_device(HdVulkanGpu *gpu)
 {
     static const float priorities[QUEUE_ROLES] = {0.5f, 0.5f, 0.5f};
@@ -116,7 +112,7 @@ static VkResult make_device(HdVulkanGpu *gpu)
     gpu->api.name = (PFN_vk##name)gpu->instance_api->GetDeviceProcAddr(handle, "vk" #name);
     VULKAN_DEVICE_FUNCTIONS(FIND_FUNCTION)
     gpu->queues = vulkan_queues_new(gpu, &plan);
-    atexit(note_exit); /* after the driver's own handlers, so that it runs before them */
+    vulkan_watch_for_exit();
     return VK_SUCCESS;
 }
 

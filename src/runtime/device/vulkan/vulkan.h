@@ -17,6 +17,7 @@ extern const HdJitOps vulkan_jit_ops;
 /* Results of our own, in the place of those of extensions that are never enabled. */
 #define VULKAN_BAD_ADDRESS VK_ERROR_INVALID_DEVICE_ADDRESS_EXT /* not within one allocation */
 #define VULKAN_FORKED VK_ERROR_SURFACE_LOST_KHR /* a child, where the driver does not work */
+#define VULKAN_EXITING VK_ERROR_OUT_OF_DATE_KHR /* the driver's compiler has shut down */
 
 /* Returns from the calling function, unless the result is success. */
 #define VULKAN_TRY(call) \
@@ -87,6 +88,8 @@ extern HdVulkanDriver vulkan_driver;
 
 /* Opens the loader and finds the GPUs, or leaves none and says why not. */
 void vulkan_driver_open(void);
+/* After the driver may have added exit handlers: `is_exiting` is then set before they run. */
+void vulkan_watch_for_exit(void);
 
 /* ---- examine.c ---- */
 

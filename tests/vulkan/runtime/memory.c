@@ -82,6 +82,8 @@ static void exhaust(size_t size, int least)
     while ((blocks[count] = omp_target_alloc(size, 0)))
         EXPECT(++count * size <= 128 * MIB);
     EXPECT(count >= least);
+    omp_target_memcpy(blocks[0], pattern, MIB, 0, 0, 0, host);
+    expect_bytes(blocks[0], 0, pattern, MIB);
     while (count--)
         omp_target_free(blocks[count], 0);
 }
@@ -104,6 +106,6 @@ int main(int argc, char **argv)
     upload_small_pieces();
     exhaust(MIB, 110);
     exhaust(100 * MIB, 1);
-    exhaust(10 * MIB, 11);
+    exhaust(10 * MIB, 9);
     EXPECT(!omp_target_alloc((size_t)-4096, 0));
 }

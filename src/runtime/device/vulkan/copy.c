@@ -94,7 +94,7 @@ static bool start_moving(HdStaging *staging, size_t buffer, size_t offset, size_
 {
     HdStagedRow *row = (HdStagedRow *)staging;
     HdVulkanBatch *batch;
-    if (!succeeds(row, vulkan_begin(row->gpu, role_for(staging->direction), &batch)))
+    if (!succeeds(row, vulkan_begin_copies(row->gpu, role_for(staging->direction), &batch)))
         return false;
     const HdVulkanAllocation *staged = &row->buffers[buffer];
     if (staging->direction == COPY_TO_DEVICE)
@@ -103,7 +103,7 @@ static bool start_moving(HdStaging *staging, size_t buffer, size_t offset, size_
     else
         row->gpu->api.CmdCopyBuffer(batch->commands, row->device, staged->buffer, 1,
                                     &(VkBufferCopy){row->offset + offset, staged->offset, size});
-    if (!succeeds(row, vulkan_submit(batch, VK_PIPELINE_STAGE_TRANSFER_BIT)))
+    if (!succeeds(row, vulkan_submit(batch)))
         return false;
     row->batches[buffer] = batch;
     return true;
@@ -158,9 +158,9 @@ static VkResult copy_regions(HdVulkanGpu *gpu, HdQueueRole role, VkBuffer to, Vk
                              const VkBufferCopy *regions, size_t count)
 {
     HdVulkanBatch *batch;
-    VULKAN_TRY(vulkan_begin(gpu, role, &batch));
+    VULKAN_TRY(vulkan_begin_copies(gpu, role, &batch));
     gpu->api.CmdCopyBuffer(batch->commands, from, to, (uint32_t)count, regions);
-    return vulkan_finish(batch, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    return vulkan_finish(batch);
 }
 
 static size_t smaller(size_t a, size_t b)
@@ -315,10 +315,10 @@ static VkResult fill_on_gpu(HdVulkanGpu *gpu, const HdSide *side, struct cudaExt
 {
     for (size_t row = 0; row < extent.height;) {
         HdVulkanBatch *batch;
-        VULKAN_TRY(vulkan_begin(gpu, QUEUE_COMPUTE, &batch));
+        VULKAN_TRY(vulkan_begin_copies(gpu, QUEUE_COMPUTE, &batch));
         for (size_t end = smaller(row + ROWS_PER_BATCH, extent.height); row < end; row++)
             fill_row(batch, side->buffer, row_at(side, extent, row), extent.width, word);
-        VULKAN_TRY(vulkan_finish(batch, VK_PIPELINE_STAGE_TRANSFER_BIT));
+        VULKAN_TRY(vulkan_finish(batch));
     }
     return VK_SUCCESS;
 }

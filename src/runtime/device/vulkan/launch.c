@@ -76,9 +76,9 @@ static VkResult dispatch(const HdRun *run)
                                   .grid = {run->grid[0], run->grid[1], run->grid[2]}};
     for (bool has_more = true; has_more;) {
         HdVulkanBatch *batch;
-        VULKAN_TRY(vulkan_begin(program->gpu, QUEUE_COMPUTE, &batch));
+        VULKAN_TRY(vulkan_begin_dispatches(program->gpu, &batch));
         has_more = record_parts(run, batch, &header);
-        VULKAN_TRY(vulkan_finish(batch, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT));
+        VULKAN_TRY(vulkan_finish(batch));
     }
     return VK_SUCCESS;
 }

@@ -13,6 +13,7 @@ enum {
     GRAIN = 64, /* kernels read and update whole words around narrow values */
     LEAST_SHARED_BLOCK = 16 << 20,
     MOST_SHARED_BLOCKS = 1024,
+    STAGING_BLOCKS = 2, /* are left, so that memory can always be copied out before it is freed */
     KEPT_FRACTION = 4,
 };
 
@@ -148,8 +149,9 @@ static VkResult new_block(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size
                           HdVulkanBlock **made)
 {
     HdVulkanMemory *memory = gpu->memory;
+    uint32_t spare = kind == VULKAN_LOCAL ? STAGING_BLOCKS : 0;
     /* Some drivers would grant more than the GPU has, and then page it. */
-    if (memory->block_count >= gpu->properties.limits.maxMemoryAllocationCount ||
+    if (memory->block_count + spare >= gpu->properties.limits.maxMemoryAllocationCount ||
         (kind == VULKAN_LOCAL && memory->pools[kind].block_size + size > gpu->memory_size))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     HdVulkanBlock *block = runtime_allocate(sizeof *block);

@@ -1,6 +1,6 @@
 /* An operation records a batch of its own, submits it and waits for its fence.
  *
- * That needs no semaphores, and no barrier at the start of a batch: by Vulkan's memory model a
+ * That needs no semaphores, and no barrier before a kernel: by Vulkan's memory model a
  * fence makes the writes before it available, and a submission makes all that is available visible
  * to the whole device. Only the host needs a barrier, which ends each batch. */
 #include "runtime/device/vulkan/queue.h"
@@ -146,7 +146,19 @@ static VkResult clear(HdVulkanBatch *batch)
     return gpu->api.ResetCommandPool(gpu->handle, batch->pool, 0);
 }
 
-static VkResult begin(HdVulkanGpu *gpu, HdVulkanQueue *queue, HdVulkanBatch **begun)
+static void put_barrier(const HdVulkanBatch *batch, VkPipelineStageFlags from,
+                        VkPipelineStageFlags to)
+{
+    VkMemoryBarrier barrier = {
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = to == VK_PIPELINE_STAGE_HOST_BIT
+                             ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT
+                             : VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    batch->gpu->api.CmdPipelineBarrier(batch->commands, from, to, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+static VkResult begin(HdVulkanGpu *gpu, HdVulkanQueue *queue, VkPipelineStageFlags stage,
+                      HdVulkanBatch **begun)
 {
     pthread_mutex_lock(&queue->idle_lock);
     HdVulkanBatch *batch = queue->idle;
@@ -162,25 +174,19 @@ static VkResult begin(HdVulkanGpu *gpu, HdVulkanQueue *queue, HdVulkanBatch **be
     VkResult result = batch->fence ? clear(batch) : equip(batch);
     if (result || (result = gpu->api.BeginCommandBuffer(batch->commands, &info)))
         return discard(batch, result);
+    batch->stage = stage;
+    /* The fences suffice, but the validation layers lose track of them when threads submit at once.
+     */
+    if (stage == VK_PIPELINE_STAGE_TRANSFER_BIT)
+        put_barrier(batch, stage, stage);
     *begun = batch;
     return VK_SUCCESS;
 }
 
-static void put_barrier(const HdVulkanBatch *batch, VkPipelineStageFlags from,
-                        VkPipelineStageFlags to)
-{
-    VkMemoryBarrier barrier = {
-        VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = to == VK_PIPELINE_STAGE_HOST_BIT
-                             ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT
-                             : VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    batch->gpu->api.CmdPipelineBarrier(batch->commands, from, to, 0, 1, &barrier, 0, NULL, 0, NULL);
-}
-
-VkResult vulkan_submit(HdVulkanBatch *batch, VkPipelineStageFlags stage)
+VkResult vulkan_submit(HdVulkanBatch *batch)
 {
     const HdVulkanApi *api = &batch->gpu->api;
-    put_barrier(batch, stage, VK_PIPELINE_STAGE_HOST_BIT);
+    put_barrier(batch, batch->stage, VK_PIPELINE_STAGE_HOST_BIT);
     VkResult result = api->EndCommandBuffer(batch->commands);
     if (result == VK_SUCCESS) {
         VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
@@ -219,9 +225,9 @@ VkResult vulkan_wait(HdVulkanBatch *batch)
     return result;
 }
 
-VkResult vulkan_finish(HdVulkanBatch *batch, VkPipelineStageFlags stage)
+VkResult vulkan_finish(HdVulkanBatch *batch)
 {
-    VULKAN_TRY(vulkan_submit(batch, stage));
+    VULKAN_TRY(vulkan_submit(batch));
     return vulkan_wait(batch);
 }
 
@@ -240,7 +246,8 @@ static VkResult submit_uploads(HdVulkanGpu *gpu)
     HdUploads *uploads = &gpu->queues->uploads;
     HdVulkanBatch *batch;
     VULKAN_TRY(await_uploads(uploads));
-    VULKAN_TRY(begin(gpu, gpu->queues->of_role[QUEUE_COMPUTE], &batch));
+    VULKAN_TRY(
+        begin(gpu, gpu->queues->of_role[QUEUE_COMPUTE], VK_PIPELINE_STAGE_TRANSFER_BIT, &batch));
     const char *bytes = uploads->bytes;
     for (const HdUpload *item = uploads->items; item < uploads->items + uploads->count; item++) {
         gpu->api.CmdUpdateBuffer(batch->commands, item->buffer, item->offset, item->size, bytes);
@@ -248,7 +255,7 @@ static VkResult submit_uploads(HdVulkanGpu *gpu)
                     VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
         bytes += item->size;
     }
-    VULKAN_TRY(vulkan_submit(batch, VK_PIPELINE_STAGE_TRANSFER_BIT));
+    VULKAN_TRY(vulkan_submit(batch));
     uploads->under_way = batch;
     uploads->count = uploads->size = 0;
     return VK_SUCCESS;
@@ -276,11 +283,18 @@ VkResult vulkan_finish_uploads(HdVulkanGpu *gpu)
     return follow_uploads(gpu, true);
 }
 
-VkResult vulkan_begin(HdVulkanGpu *gpu, HdQueueRole role, HdVulkanBatch **batch)
+VkResult vulkan_begin_copies(HdVulkanGpu *gpu, HdQueueRole role, HdVulkanBatch **batch)
 {
     HdVulkanQueue *queue = gpu->queues->of_role[role];
     VULKAN_TRY(follow_uploads(gpu, queue != gpu->queues->of_role[QUEUE_COMPUTE]));
-    return begin(gpu, queue, batch);
+    return begin(gpu, queue, VK_PIPELINE_STAGE_TRANSFER_BIT, batch);
+}
+
+VkResult vulkan_begin_dispatches(HdVulkanGpu *gpu, HdVulkanBatch **batch)
+{
+    VULKAN_TRY(follow_uploads(gpu, false));
+    return begin(gpu, gpu->queues->of_role[QUEUE_COMPUTE], VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                 batch);
 }
 
 bool vulkan_can_put_off(VkDeviceSize offset, size_t size)

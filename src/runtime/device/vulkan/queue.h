@@ -26,17 +26,19 @@ typedef struct HdVulkanBatch {
     HdVulkanQueue *queue;
     VkCommandPool pool;
     VkFence fence;
+    VkPipelineStageFlags stage; /* in which its commands write */
     struct HdVulkanBatch *next_idle;
 } HdVulkanBatch;
 
-/* Its commands will see all work that has been finished, and all uploads that were put off. */
-VkResult vulkan_begin(HdVulkanGpu *gpu, HdQueueRole role, HdVulkanBatch **batch);
-/* `stage` is the one in which the commands write. After a failure the batch is gone. */
-VkResult vulkan_submit(HdVulkanBatch *batch, VkPipelineStageFlags stage);
+/* Their commands will see all work that has been finished, and all uploads that were put off. */
+VkResult vulkan_begin_copies(HdVulkanGpu *gpu, HdQueueRole role, HdVulkanBatch **batch);
+VkResult vulkan_begin_dispatches(HdVulkanGpu *gpu, HdVulkanBatch **batch);
+/* After a failure the batch is gone. */
+VkResult vulkan_submit(HdVulkanBatch *batch);
 /* Ends a batch that was submitted. The host then sees what it has written. */
 VkResult vulkan_wait(HdVulkanBatch *batch);
 /* The two together. */
-VkResult vulkan_finish(HdVulkanBatch *batch, VkPipelineStageFlags stage);
+VkResult vulkan_finish(HdVulkanBatch *batch);
 
 /* Whether an upload is small and aligned enough to travel among the commands. */
 bool vulkan_can_put_off(VkDeviceSize offset, size_t size);

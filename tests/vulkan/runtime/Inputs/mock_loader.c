@@ -17,7 +17,7 @@
 
 enum { FAMILY_VIDEO, FAMILY_TRANSFER, FAMILY_COMPUTE, FAMILY_COUNT };
 enum { TYPE_WINDOW, TYPE_FLUSHED, TYPE_LOCAL, TYPE_UNCACHED, TYPE_CACHED, TYPE_COUNT };
-enum { MOST_ALLOCATIONS = 24, MOST_OBJECTS = 4096 };
+enum { MOST_ALLOCATIONS = 14, MOST_OBJECTS = 4096 };
 
 #define REQUIRE(condition) \
     ((condition) ? (void)0 : (fprintf(stderr, "the mock requires %s\n", #condition), abort()))

@@ -53,6 +53,8 @@ def configure_vulkan(config: Any, lit_config: Any, is_sanitized: bool) -> None:
         return
     config.available_features.add("vulkan")
     config.environment["HEDDLE_TEST_VALIDATE_VULKAN"] = "1"
+    leaks = Path(__file__).parent / "tools/leaks.supp"
+    config.environment["LSAN_OPTIONS"] = f"suppressions='{leaks}':print_suppressions=0"
     if not is_sanitized:
         config.environment["HEDDLE_TEST_GPUS"] += " vulkan"
 

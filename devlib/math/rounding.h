@@ -65,3 +65,31 @@ Real NAME(modf)(Real x, Real *whole)
     *whole = truncated;
     return times_sign(truncated == x ? 0 : magnitude(x - truncated), x);
 }
+
+#if REAL_BITS == 64
+/* For a GPU whose driver may get these wrong for doubles. */
+Real __heddle_exact_trunc(Real x)
+{
+    int exponent = (int)((to_bits(x) & ~SIGN_BIT) >> FRACTION_BITS) - BIAS;
+    Bits fraction =
+        FRACTION_MASK >> ((unsigned)exponent < FRACTION_BITS ? exponent : FRACTION_BITS);
+    return from_bits(to_bits(x) & (exponent < 0 ? SIGN_BIT : ~fraction));
+}
+
+Real __heddle_exact_floor(Real x)
+{
+    Real whole = __heddle_exact_trunc(x);
+    return x < whole ? whole - 1 : whole;
+}
+
+Real __heddle_exact_ceil(Real x)
+{
+    Real whole = __heddle_exact_trunc(x);
+    return x > whole ? whole + 1 : whole;
+}
+
+Real __heddle_exact_rint(Real x)
+{
+    return magnitude(x) < ALL_WHOLE ? times_sign((magnitude(x) + ALL_WHOLE) - ALL_WHOLE, x) : x;
+}
+#endif

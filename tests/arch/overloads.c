@@ -1,6 +1,6 @@
 // Each device takes the highest overload that it can run, and the host one for its CPU's features.
 // RUN: %heddle -O2 -Wall -Wextra -Werror %s -o %t
-// RUN: %each-device --may-differ %t
+// RUN: %each-device --vulkan-limit recursion --may-differ %t
 // RUN: %heddle -O0 %s -o %t.O0
 // RUN: HEDDLE_DEVICE=cpu %t.O0 | FileCheck %s -DARCH=1
 // RUN: HEDDLE_DEVICE=sim HEDDLE_SIM_ARCH=sm_60 %t.O0 | FileCheck %s -DARCH=600

@@ -1,10 +1,22 @@
 /* Where the device library stands in for an instruction.
  *
- * Vulkan's division may be 2.5 ulp off, its square root more, and its Fma may round twice. */
+ * Vulkan's division may be 2.5 ulp off, its square root more, and its Fma may round twice. Doubles
+ * need be no more precise than floats, and lavapipe does round them to whole numbers wrongly. */
 #include "target/spirv/lower.h"
 
 #include <heddle/gpu_abi.h>
 #include <string.h>
+
+static const char *rounding_for_doubles(HdOp op)
+{
+    switch (op) {
+    case IR_FTRUNC: return "__heddle_exact_trunc";
+    case IR_FFLOOR: return "__heddle_exact_floor";
+    case IR_FCEIL: return "__heddle_exact_ceil";
+    case IR_FRINT: return "__heddle_exact_rint";
+    default: return NULL;
+    }
+}
 
 static const char *stand_in_for(const HdInst *inst, const HdSpirvTarget *target)
 {
@@ -20,7 +32,7 @@ static const char *stand_in_for(const HdInst *inst, const HdSpirvTarget *target)
         return is_float ? "__heddle_exact_sqrtf" : "__heddle_exact_sqrt";
     if (inst->op == IR_FMA && !spirv_has(target, SPIRV_FUSED_FMA))
         return is_float ? "fmaf" : "fma";
-    return NULL;
+    return inst->type == IR_F64 ? rounding_for_doubles(inst->op) : NULL;
 }
 
 static HdValue build_stand_in(HdBuilder *b, const HdInst *inst, const HdSpirvTarget *target)

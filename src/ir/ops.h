@@ -321,7 +321,6 @@ enum {
     X(SUBGROUP_LANE, "subgroup.lane",  TYS_I32,      T,     NONE, NONE, NONE, NONE,   OP_PURE) \
     X(SUBGROUP_SIZE, "subgroup.size",  TYS_I32,      T,     NONE, NONE, NONE, NONE,   OP_PURE) \
     X(SUBGROUP_INDEX, "subgroup.index", TYS_I32,     T,     NONE, NONE, NONE, NONE,   OP_PURE) \
-    X(SUBGROUP_COUNT, "subgroup.count", TYS_I32,     T,     NONE, NONE, NONE, NONE,   OP_PURE) \
     X(SUBGROUP_ELECT, "subgroup.elect", TYS_BOOL,    T,     NONE, NONE, NONE, NONE,   OP_CONVERGENT) \
     X(SUBGROUP_REDUCE, "subgroup.reduce", TYS_NUMBER, T,    T,    NONE, NONE, COMBINER, OP_CONVERGENT) \
     X(SUBGROUP_SHUFFLE, "subgroup.shuffle", TYS_I32, T,     T,    T,    NONE, NONE,   OP_CONVERGENT) \

@@ -90,25 +90,28 @@ static HdValue access_word(HdBuilder *b, HdOp op, HdValue address, HdValue value
     return access;
 }
 
-static void prepare_votes(HdCollectives *c, HdFunc *fn)
+/* Counters in shared memory, and a variable in which each thread follows them. All start at 0. */
+static HdTally *prepared(HdTally *tally, HdFunc *fn, int64_t words)
 {
-    c->votes = gpu_shared_object(fn, 2L * WORD, WORD);
-    HdBuilder b = ir_builder_before(fn, c->votes->next);
-    c->vote_count = edit_variable_of(&b, ir_i32(&b, 0));
-    access_word(&b, IR_ATOMIC_STORE, c->votes, ir_i32(&b, 0));
-    access_word(&b, IR_ATOMIC_STORE, ir_offset(&b, c->votes, WORD), ir_i32(&b, 0));
+    if (tally->words)
+        return tally;
+    tally->words = gpu_shared_object(fn, (uint64_t)words * WORD, WORD);
+    HdBuilder b = ir_builder_before(fn, tally->words->next);
+    tally->so_far = edit_variable_of(&b, ir_i32(&b, 0));
+    for (int64_t i = 0; i < words; i++)
+        access_word(&b, IR_ATOMIC_STORE, ir_offset(&b, tally->words, i * WORD), ir_i32(&b, 0));
     own_barrier(&b);
+    return tally;
 }
 
 /* A thread says yes by writing the vote's number, so nothing has to be cleared. Votes take turns
  * with two words, so one barrier is enough. */
 HdValue spirv_build_vote(HdCollectives *c, HdBuilder *b, HdValue vote)
 {
-    if (!c->votes)
-        prepare_votes(c, b->fn);
-    HdValue number = ir_binary_const(b, IR_ADD, edit_get(b, c->vote_count), 1);
-    edit_set(b, c->vote_count, number);
-    HdValue word = element(b, c->votes, ir_binary_const(b, IR_AND, number, 1), WORD);
+    const HdTally *votes = prepared(&c->votes, b->fn, 2);
+    HdValue number = ir_binary_const(b, IR_ADD, edit_get(b, votes->so_far), 1);
+    edit_set(b, votes->so_far, number);
+    HdValue word = element(b, votes->words, ir_binary_const(b, IR_AND, number, 1), WORD);
     HdBuilder yes = ir_when(b, vote);
     access_word(&yes, IR_ATOMIC_STORE, word, number);
     ir_nullary(b, IR_BARRIER, IR_VOID);
@@ -117,35 +120,53 @@ HdValue spirv_build_vote(HdCollectives *c, HdBuilder *b, HdValue vote)
 
 /* ---- OpenMP's reductions ---- */
 
-/* Each subgroup leaves its part in shared memory, and thread 0 combines those. Without subgroup
- * arithmetic, each thread is one. */
-static HdValue reduce_block(HdCollectives *c, HdBuilder *b, const HdInst *reduce, HdValue is_active)
+static HdValue partial_at(HdCollectives *c, HdBuilder *b, HdValue index, HdIrType type)
 {
     bool has_subgroups = spirv_has(c->shader->target, SPIRV_SUBGROUP_ARITHMETIC);
-    HdIrMemory memory = ir_memory_of(reduce->type);
-    HdValue identity = ir_identity(b->fn, reduce->combiner, memory);
-    HdValue part = ir_select(b, is_active, ir_arg(reduce, 0), identity);
-    int64_t size = ir_memory_size(memory);
+    int64_t size = ir_type_size(type);
+    int64_t room = size * GPU_MAX_THREADS / (has_subgroups ? SMALLEST_SUBGROUP : 1);
     if (!c->partials)
         c->partials = gpu_shared_object(b->fn, 0, sizeof(int64_t));
-    int64_t room = size * GPU_MAX_THREADS / (has_subgroups ? SMALLEST_SUBGROUP : 1);
     c->partials->number = room > c->partials->number ? room : c->partials->number;
+    return element(b, c->partials, index, size);
+}
 
-    HdBuilder writer = *b;
-    if (has_subgroups) {
-        part = ir_unary(b, IR_SUBGROUP_REDUCE, part);
-        part->combiner = reduce->combiner;
-        writer = ir_when(b, ir_nullary(b, IR_SUBGROUP_ELECT, IR_BOOL));
+/* Returns how many there are. Subgroups draw their places, since not every driver numbers them
+ * rightly when the last one is not full. */
+static HdValue leave_partials(HdCollectives *c, HdBuilder *b, HdOp combiner, HdValue part)
+{
+    HdIrMemory memory = ir_memory_of(part->type);
+    if (!spirv_has(c->shader->target, SPIRV_SUBGROUP_ARITHMETIC)) {
+        ir_store(b, memory, partial_at(c, b, spirv_thread_number(b), part->type), part);
+        own_barrier(b);
+        return ir_nullary(b, IR_GPU_THREADS, IR_I32);
     }
-    HdValue index = ir_nullary(&writer, has_subgroups ? IR_SUBGROUP_INDEX : IR_GPU_THREAD, IR_I32);
-    ir_store(&writer, memory, element(&writer, c->partials, index, size), part);
+    const HdTally *tickets = prepared(&c->tickets, b->fn, 1);
+    HdValue first = edit_get(b, tickets->so_far);
+    part = ir_unary(b, IR_SUBGROUP_REDUCE, part);
+    part->combiner = combiner;
+    HdBuilder in = ir_when(b, ir_nullary(b, IR_SUBGROUP_ELECT, IR_BOOL));
+    HdValue ticket = ir_build(&in, IR_ATOMIC_UPDATE, IR_I32, tickets->words, ir_i32(b, 1), NULL);
+    reduction_describe(ticket, IR_ADD, MEM_I32);
+    ir_store(&in, memory, partial_at(c, &in, ir_binary(&in, IR_SUB, ticket, first), part->type),
+             part);
     own_barrier(b);
+    HdValue end = ir_load(b, MEM_I32, tickets->words);
+    edit_set(b, tickets->so_far, end);
+    return ir_binary(b, IR_SUB, end, first);
+}
 
+/* Each subgroup leaves its part in shared memory, and thread 0 combines those. */
+static HdValue reduce_block(HdCollectives *c, HdBuilder *b, const HdInst *reduce, HdValue is_active)
+{
+    HdIrMemory memory = ir_memory_of(reduce->type);
+    HdValue identity = ir_identity(b->fn, reduce->combiner, memory);
+    HdValue count = leave_partials(c, b, reduce->combiner,
+                                   ir_select(b, is_active, ir_arg(reduce, 0), identity));
     HdValue total = edit_variable_of(b, identity);
     HdBuilder in = ir_when(b, ir_binary_const(b, IR_EQ, spirv_thread_number(b), 0));
-    HdValue count = ir_nullary(&in, has_subgroups ? IR_SUBGROUP_COUNT : IR_GPU_THREADS, IR_I32);
-    index = nest_enter_loop(&in, ir_i32(b, 0), count, ir_i32(b, 1));
-    part = ir_load(&in, memory, element(&in, c->partials, index, size));
+    HdValue index = nest_enter_loop(&in, ir_i32(b, 0), count, ir_i32(b, 1));
+    HdValue part = ir_load(&in, memory, partial_at(c, &in, index, reduce->type));
     edit_set(&in, total, ir_binary(&in, reduce->combiner, edit_get(&in, total), part));
     own_barrier(b);
     return edit_get(b, total);

@@ -56,8 +56,12 @@ void spirv_call_library(HdFunc *fn, const HdSpirvTarget *target);
 HdValue spirv_build_printf(HdBuilder *b, const HdInst *inst);
 /* There is no trap, so a thread that aborts returns. */
 void spirv_return_at_aborts(HdFunc *kernel);
-/* For SPIRV_CUTS_LOOPS: the kernel aborts at its end if that has happened. */
+
+/* ---- lavapipe.c: for SPIRV_CUTS_LOOPS ---- */
+
+/* The kernel aborts at its end if that has happened. */
 void spirv_watch_for_cut_loops(HdFunc *kernel);
+const char *spirv_object_to_nesting(const HdInst *inst);
 
 /* ---- forms.c ---- */
 
@@ -76,9 +80,14 @@ HdValue spirv_thread_number(HdBuilder *b);
 /* ---- collectives.c: what all threads of a block must reach together ---- */
 
 typedef struct {
+    HdValue words, so_far;
+} HdTally;
+
+/* What they keep in shared memory, once it is needed. */
+typedef struct {
     const HdShader *shader;
-    HdValue exchange, partials, votes; /* in shared memory, once they are needed */
-    HdValue vote_count;                /* a variable */
+    HdValue exchange, partials;
+    HdTally votes, tickets;
 } HdCollectives;
 
 bool spirv_is_collective(const HdShader *shader, const HdInst *inst);

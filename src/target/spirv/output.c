@@ -80,35 +80,3 @@ void spirv_return_at_aborts(HdFunc *kernel)
         inst->args.count = 0;
     }
 }
-
-/* lavapipe counts the rounds of all of a shader's loops together. Once they are used up, each loop
- * ends after its first round, and so does this one of two. */
-static HdValue were_loops_cut(HdBuilder *b)
-{
-    HdValue zero = ir_binary_const(b, IR_LSHR, ir_on_axis(b, IR_GRID_SIZE, 0), 31);
-    HdValue rounds = ir_binary_const(b, IR_ADD, zero, 2);
-    HdInst *loop = ir_build(b, IR_LOOP, IR_VOID, ir_i32(b, 0), NULL, NULL);
-    loop->number = 1;
-    HdBuilder in = ir_builder_in(b, loop, 0);
-    HdValue done = ir_binary_const(&in, IR_ADD, ir_add_param(b->fn, loop, IR_I32), 1);
-    ir_add_arg(b->fn, ir_break_if(&in, ir_binary(&in, IR_ULE, rounds, done), loop), done);
-    ir_build(&in, IR_NEXT, IR_VOID, done, NULL, NULL);
-    return ir_binary(b, IR_NE, ir_add_result(b->fn, loop, IR_I32), rounds);
-}
-
-void spirv_watch_for_cut_loops(HdFunc *kernel)
-{
-    const HdSymbol *symbol = kernel->symbol;
-    HdBuilder b = ir_builder_before(kernel, spirv_join_returns(kernel)->next);
-    b = ir_when(&b, were_loops_cut(&b));
-    HdValue was_aborting =
-        ir_build(&b, IR_ATOMIC_SWAP, IR_I32,
-                 gpu_state_member(&b, offsetof(HdGpuState, is_aborting)), ir_i32(&b, 1), NULL);
-    was_aborting->memory = MEM_I32;
-    b = ir_when(&b, ir_binary_const(&b, IR_EQ, was_aborting, 0));
-    HdValue output = ir_load(&b, MEM_PTR, gpu_state_member(&b, offsetof(HdGpuState, output)));
-    store_text(&b, ir_offset(&b, output, offsetof(HdGpuOutput, abort_message)),
-               arena_printf(kernel->module->arena,
-                            "lavapipe cut the loops of '%.100s' short, after 65,535 rounds in all",
-                            symbol->source_name));
-}

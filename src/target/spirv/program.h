@@ -49,6 +49,10 @@ typedef struct {
 /* What is assumed where no device is at hand. */
 extern const HdSpirvTarget spirv_usual_target;
 
+/* The abort message of a kernel whose loops have been cut short. It is short, since lavapipe runs
+ * the code that would store it in any case. */
+#define SPIRV_LOOPS_WERE_CUT "\1\2\3"
+
 /* The upper halves of pointers into shared and private memory. No buffer may lie there. */
 enum { SPIRV_SHARED_TAG = 0x48440001, SPIRV_PRIVATE_TAG = 0x48440002 };
 

@@ -42,7 +42,7 @@ template <class _T, class _L> constexpr const _T &max(const _T &__a, const _T &_
 template <class _T> constexpr _T min(initializer_list<_T> __l) { _T __x = *__l.begin(); for (const _T &__y : __l) __x = __y < __x ? __y : __x; return __x; }
 template <class _T> constexpr _T max(initializer_list<_T> __l) { _T __x = *__l.begin(); for (const _T &__y : __l) __x = __x < __y ? __y : __x; return __x; }
 template <class _T> constexpr const _T &clamp(const _T &__x, const _T &__low, const _T &__high) { return __x < __low ? __low : __high < __x ? __high : __x; }
-template <class _T, class _U> constexpr common_type_t<_T, _U> gcd(_T __a, _U __b) { return __b ? gcd<common_type_t<_T, _U>, common_type_t<_T, _U>>(__b, __a % __b) : __a < 0 ? -__a : __a; }
+template <class _T, class _U> constexpr common_type_t<_T, _U> gcd(_T __a, _U __b) { common_type_t<_T, _U> __x = __a < 0 ? -(common_type_t<_T, _U>)__a : __a, __y = __b < 0 ? -(common_type_t<_T, _U>)__b : __b; while (__y) { auto __rest = __x % __y; __x = __y; __y = __rest; } return __x; }
 template <class _T, class _U> constexpr common_type_t<_T, _U> lcm(_T __a, _U __b) { return __a && __b ? gcd(__a / gcd(__a, __b) * __b, 0) : 0; }
 
 /* ---- Sequences ---- */

@@ -89,7 +89,9 @@ VkResult vulkan_output_end(const HdVulkanProgram *program, const HdSite *site, F
     HdVulkanOutput *output = program->gpu->output;
     const HdGpuOutput *buffer = (const HdGpuOutput *)output->buffer.host;
     snprintf(message->text, sizeof message->text, "%.*s", (int)sizeof message->text - 1,
-             buffer->abort_message);
+             strcmp(buffer->abort_message, SPIRV_LOOPS_WERE_CUT)
+                 ? buffer->abort_message
+                 : "lavapipe cut the loops of a thread short, after 65,535 rounds in all");
     VkResult result =
         message->text[0] || gpu_output_has_news(buffer) ? empty(program, site, file) : VK_SUCCESS;
     pthread_mutex_unlock(&output->in_use);

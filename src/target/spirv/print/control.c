@@ -6,11 +6,12 @@
 #include "target/spirv/print/printer.h"
 
 typedef struct HdScope {
-    const HdInst *construct; /* NULL for the function */
+    const HdInst *construct; /* NULL for the function, and for a loop of the printer's own */
     uint32_t depth;
-    uint32_t merge, next_round;   /* labels, of a loop */
-    uint32_t last_far_jump;       /* the number of the latest that has this target */
-    struct HdScope *outer, *loop; /* the second is the innermost around its arms, or NULL */
+    uint32_t header, next_round, merge; /* labels, of a loop */
+    uint32_t tests;                     /* of far jumps, within which its arm now goes on */
+    uint32_t last_far_jump;             /* the number of the latest that has this target */
+    struct HdScope *outer, *loop;       /* the second is the innermost around its arms, or NULL */
 } HdScope;
 
 typedef struct {
@@ -19,6 +20,9 @@ typedef struct {
     uint32_t far_target; /* the variable; above any depth while no jump is under way */
     uint32_t far_jumps;  /* how many have been printed */
 } HdFlow;
+
+/* Each such test nests what follows it more deeply. */
+enum { MAX_TESTS_IN_A_ROW = 6 };
 
 static void print_from(HdFlow *f, const HdInst *first, HdScope *scope);
 
@@ -103,17 +107,27 @@ static uint32_t is_leaving(HdFlow *f, const HdScope *scope)
     return spirv_compute(p, SpvOpULessThanEqual, spirv_type(p, IR_BOOL), WORDS(depth, own));
 }
 
+static HdScope *target_of(const HdInst *jump, HdScope *scope)
+{
+    while (scope->construct != jump->target)
+        scope = scope->outer;
+    return scope;
+}
+
+static bool leaves_loop(const HdInst *jump, HdScope *scope)
+{
+    return scope->loop && target_of(jump, scope)->depth <= scope->loop->depth;
+}
+
 static void print_break(HdFlow *f, const HdInst *jump, HdScope *scope)
 {
-    HdScope *target = scope;
-    while (target->construct != jump->target)
-        target = target->outer;
+    HdScope *target = target_of(jump, scope);
     assign(f, &jump->target->construct->results, jump);
     if (target != scope && target != scope->loop) {
         set_far_target(f, target->depth);
         target->last_far_jump = ++f->far_jumps;
     }
-    if (scope->loop && target->depth <= scope->loop->depth)
+    if (leaves_loop(jump, scope))
         end_with(f, SpvOpBranch, WORDS(scope->loop->merge));
 }
 
@@ -144,26 +158,54 @@ static void print_selection(HdFlow *f, const HdInst *branch, const HdInst *const
     start_at(f, merge);
 }
 
-static void print_loop(HdFlow *f, HdScope *scope)
+static void start_loop(HdFlow *f, HdScope *scope, SpvLoopControlMask hint)
 {
-    HdPrinter *p = f->p;
-    const HdInst *loop = scope->construct;
-    uint32_t header = spirv_new_id(p), body = spirv_new_id(p);
-    scope->merge = spirv_new_id(p);
-    scope->next_round = spirv_new_id(p);
+    uint32_t body = spirv_new_id(f->p);
+    scope->header = spirv_new_id(f->p);
+    scope->merge = spirv_new_id(f->p);
+    scope->next_round = spirv_new_id(f->p);
     scope->loop = scope;
-    assign(f, &loop->construct->params, loop);
-    go_on_at(f, header);
-    uint32_t hint = loop->number == IR_UNROLL_FULLY ? SpvLoopControlUnrollMask
-                    : loop->number == 1             ? SpvLoopControlDontUnrollMask
-                                                    : SpvLoopControlMaskNone;
+    go_on_at(f, scope->header);
     put(f, SpvOpLoopMerge, WORDS(scope->merge, scope->next_round, hint));
     go_on_at(f, body);
-    read(p, &loop->construct->params);
-    print_from(f, ir_arm(loop, 0)->first, scope);
+}
+
+static void end_loop(HdFlow *f, const HdScope *scope, uint32_t since)
+{
     go_on_at(f, scope->next_round);
-    end_with(f, SpvOpBranch, WORDS(header));
+    end_with(f, SpvOpBranch, WORDS(scope->header));
     start_at(f, scope->merge);
+    const HdScope *outer = scope->outer->loop;
+    if (!outer || !has_far_jump(outer, NULL, since))
+        return;
+    uint32_t stays = start_when(f, is_leaving(f, outer), true);
+    end_with(f, SpvOpBranch, WORDS(outer->merge));
+    start_at(f, stays);
+}
+
+static void print_loop(HdFlow *f, HdScope *scope)
+{
+    const HdInst *loop = scope->construct;
+    uint32_t since = f->far_jumps;
+    assign(f, &loop->construct->params, loop);
+    start_loop(f, scope,
+               loop->number == IR_UNROLL_FULLY ? SpvLoopControlUnrollMask
+               : loop->number == 1             ? SpvLoopControlDontUnrollMask
+                                               : SpvLoopControlMaskNone);
+    read(f->p, &loop->construct->params);
+    print_from(f, ir_arm(loop, 0)->first, scope);
+    end_loop(f, scope, since);
+}
+
+/* In a loop of one round, a jump needs no test after it. */
+static void print_rest_in_loop(HdFlow *f, const HdInst *first, HdScope *scope)
+{
+    HdScope once = {.depth = scope->depth + 1, .outer = scope};
+    uint32_t since = f->far_jumps;
+    start_loop(f, &once, SpvLoopControlMaskNone);
+    print_from(f, first, &once);
+    end_with(f, SpvOpBranch, WORDS(once.merge));
+    end_loop(f, &once, since);
 }
 
 /* In `if (c) { ...; break; }` the rest of the block can take the place of the empty arm, so that
@@ -176,18 +218,19 @@ static bool print_with_rest_as_arm(HdFlow *f, const HdInst *inst, HdScope *scope
         const HdInst *arms[] = {ir_arm(inst, 0)->first, ir_arm(inst, 1)->first};
         const HdInst *jump = ir_arm(inst, 1 - i)->last;
         if (arms[i]->op != IR_BREAK || arms[i]->target != inst || jump->op != IR_BREAK ||
-            jump->target == inst ||
-            (scope->loop && !ir_is_inside(jump->target, scope->loop->construct)))
+            jump->target == inst || leaves_loop(jump, scope))
             continue;
         arms[i] = inst->next;
+        scope->tests++;
         print_selection(f, inst, arms, scope);
+        scope->tests--;
         return true;
     }
     return false;
 }
 
-/* Returns the label at which threads go on that must skip the rest of the block; or 0. */
-static uint32_t print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
+/* Returns whether it has printed the rest of the block too, which some threads must skip. */
+static bool print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
 {
     HdScope inner = {construct, scope->depth + 1, .outer = scope, .loop = scope->loop};
     uint32_t since = f->far_jumps, skipped = 0;
@@ -200,19 +243,20 @@ static uint32_t print_construct(HdFlow *f, const HdInst *construct, HdScope *sco
     else
         print_from(f, ir_arm(construct, 0)->first, &inner);
     if (!f->is_open)
-        return 0;
+        return true;
 
-    if (construct->op == IR_LOOP && scope->loop && has_far_jump(scope->loop, NULL, since)) {
-        uint32_t stays = start_when(f, is_leaving(f, scope->loop), true);
-        end_with(f, SpvOpBranch, WORDS(scope->loop->merge));
-        start_at(f, stays);
-    }
     if (has_far_jump(scope, scope->loop, since))
         skipped = start_when(f, is_leaving(f, scope), false);
     if (inner.last_far_jump)
         set_far_target(f, UINT32_MAX);
     read(f->p, &construct->construct->results);
-    return skipped;
+    if (!skipped)
+        return false;
+    scope->tests++;
+    print_from(f, construct->next, scope);
+    scope->tests--;
+    go_on_at(f, skipped);
+    return true;
 }
 
 static uint32_t print_plain(HdPrinter *p, const HdInst *inst)
@@ -225,24 +269,23 @@ static uint32_t print_plain(HdPrinter *p, const HdInst *inst)
 
 static void print_from(HdFlow *f, const HdInst *first, HdScope *scope)
 {
-    HdWords merges = {0};
     for (const HdInst *inst = first; inst && f->is_open; inst = inst->next) {
-        if (print_with_rest_as_arm(f, inst, scope))
-            break;
-        if (inst->construct)
-            VEC_PUSH(f->p->arena, &merges, print_construct(f, inst, scope));
-        else if (inst->op == IR_BREAK)
+        if (inst->construct && scope->tests >= MAX_TESTS_IN_A_ROW) {
+            print_rest_in_loop(f, inst, scope);
+            return;
+        }
+        if (print_with_rest_as_arm(f, inst, scope) ||
+            (inst->construct && print_construct(f, inst, scope)))
+            return;
+        if (inst->op == IR_BREAK)
             print_break(f, inst, scope);
         else if (inst->op == IR_NEXT)
-            assign(f, &scope->construct->construct->params, inst);
+            assign(f, &ir_parent(inst)->construct->params, inst);
         else if (ir_has(inst, OP_TERMINATOR))
             end_with(f, SpvOpReturn, NO_WORDS);
-        else
+        else if (!inst->construct)
             f->p->ids[inst->id] = print_plain(f->p, inst);
     }
-    while (merges.count)
-        if (merges.items[--merges.count])
-            go_on_at(f, merges.items[merges.count]);
 }
 
 void spirv_print_body(HdPrinter *p)

@@ -89,7 +89,6 @@ static uint32_t print_value(HdPrinter *p, const HdInst *inst)
     case IR_SUBGROUP_LANE: return subgroup_built_in(p, SpvBuiltInSubgroupLocalInvocationId);
     case IR_SUBGROUP_SIZE: return subgroup_built_in(p, SpvBuiltInSubgroupSize);
     case IR_SUBGROUP_INDEX: return subgroup_built_in(p, SpvBuiltInSubgroupId);
-    case IR_SUBGROUP_COUNT: return subgroup_built_in(p, SpvBuiltInNumSubgroups);
     case IR_SUBGROUP_REDUCE: return subgroup_reduce(p, inst);
     case IR_SUBGROUP_BALLOT: return subgroup_ballot(p, inst);
     case IR_SUBGROUP_SHUFFLE: return subgroup_shuffle(p, inst);

@@ -1,0 +1,57 @@
+/* lavapipe counts the rounds of all of a shader's loops together. Once 65,535 are used up, each
+ * loop ends after its first round, and nothing says so. */
+#include "target/spirv/lower.h"
+
+#include <heddle/gpu_abi.h>
+#include <string.h>
+
+/* Nor does it heed conditions beyond a depth of 80, to which the printer and its own passes add. */
+enum { MAX_NESTING = 60 };
+
+/* The count is hidden from the driver. It may have begun the second round's sum when it stops. */
+static HdValue were_loops_cut(HdBuilder *b)
+{
+    HdValue zero = ir_binary_const(b, IR_LSHR, ir_on_axis(b, IR_GRID_SIZE, 0), 31);
+    HdValue rounds = ir_binary_const(b, IR_ADD, zero, 3);
+    HdInst *loop = ir_build(b, IR_LOOP, IR_VOID, ir_i32(b, 0), NULL, NULL);
+    loop->number = 1;
+    HdBuilder in = ir_builder_in(b, loop, 0);
+    HdValue done = ir_binary_const(&in, IR_ADD, ir_add_param(b->fn, loop, IR_I32), 1);
+    ir_add_arg(b->fn, ir_break_if(&in, ir_binary(&in, IR_ULE, rounds, done), loop), done);
+    ir_build(&in, IR_NEXT, IR_VOID, done, NULL, NULL);
+    return ir_binary(b, IR_NE, ir_add_result(b->fn, loop, IR_I32), rounds);
+}
+
+/* The lanes that fill up the last subgroup of a row touch no memory, but would go round loops on
+ * values that are never loaded, until no rounds are left. */
+static HdValue is_real_invocation(HdBuilder *b)
+{
+    HdValue size = ir_on_axis(b, IR_BLOCK_SIZE, 0);
+    HdValue spare =
+        ir_binary(b, IR_UREM, size, ir_on_axis(b, IR_SPEC_CONSTANT, SPEC_SUBGROUP_SIZE));
+    HdValue is_within = ir_binary(b, IR_ULT, ir_on_axis(b, IR_THREAD_INDEX, 0), size);
+    return ir_binary(b, IR_OR, ir_binary_const(b, IR_EQ, spare, 0), is_within);
+}
+
+void spirv_watch_for_cut_loops(HdFunc *kernel)
+{
+    HdInst *code = spirv_join_returns(kernel);
+    HdBuilder b = ir_builder_before(kernel, code);
+    b = ir_when(&b, is_real_invocation(&b));
+    edit_move(&b, code);
+    b = ir_when(&b, were_loops_cut(&b));
+    HdValue output = ir_load(&b, MEM_PTR, gpu_state_member(&b, offsetof(HdGpuState, output)));
+    int32_t message;
+    memcpy(&message, SPIRV_LOOPS_WERE_CUT, sizeof message);
+    ir_store(&b, MEM_I32, ir_offset(&b, output, offsetof(HdGpuOutput, abort_message)),
+             ir_i32(&b, message));
+}
+
+const char *spirv_object_to_nesting(const HdInst *inst)
+{
+    uint32_t depth = 0;
+    for (; inst && inst->construct; inst = ir_parent(inst))
+        depth += inst->op != IR_BLOCK;
+    return depth > MAX_NESTING ? "its branches are nested more deeply than lavapipe can follow"
+                               : NULL;
+}

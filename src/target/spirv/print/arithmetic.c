@@ -91,6 +91,18 @@ static uint32_t signed_remainder(HdPrinter *p, const HdInst *inst)
     return spirv_compute(p, SpvOpISub, type, WORDS(x, taken));
 }
 
+/* Mesa 22.3 gets a signed comparison wrong once it finds a widened int on one side and a constant
+ * on the other. With their sign bits flipped, unsigned numbers are in the same order. */
+static uint32_t compare_signed_longs(HdPrinter *p, const HdInst *inst)
+{
+    uint32_t type = spirv_type(p, IR_I64), sign = spirv_constant(p, IR_I64, INT64_MIN), flipped[2];
+    for (uint32_t i = 0; i < 2; i++)
+        flipped[i] =
+            spirv_compute(p, SpvOpBitwiseXor, type, WORDS(spirv_operand(p, inst, i), sign));
+    return spirv_compute(p, core_ops[inst->op == IR_SLT ? IR_ULT : IR_ULE], spirv_type(p, IR_BOOL),
+                         (HdOperands){flipped, 2});
+}
+
 static uint32_t print_from_table(HdPrinter *p, const HdInst *inst)
 {
     uint32_t words[5] = {p->glsl, glsl_ops[inst->op]}, *operands = words + 2;
@@ -112,6 +124,8 @@ uint32_t spirv_print_arithmetic(HdPrinter *p, const HdInst *inst)
         return count_bits(p, inst);
     if (inst->op == IR_SREM)
         return signed_remainder(p, inst);
+    if ((inst->op == IR_SLT || inst->op == IR_SLE) && from == IR_I64)
+        return compare_signed_longs(p, inst);
     if (inst->op == IR_ELEMENT)
         return spirv_compute(p, SpvOpCompositeExtract, spirv_type(p, inst->type),
                              WORDS(spirv_operand(p, inst, 0), (uint32_t)inst->number));

@@ -15,7 +15,7 @@ typedef enum {
     MEMORY_MANAGED,
     MEMORY_PINNED,
     MEMORY_REGISTERED, /* the program's own, so `allocate` is given its address */
-    MEMORY_VARIABLE,   /* of an image; released when that goes, if the device has a basis */
+    MEMORY_VARIABLE,   /* of an image; released when that goes, if it shares the host's memory */
     MEMORY_ALIAS       /* where kernels reach pinned or registered memory; never asked for */
 } HdMemoryKind;
 

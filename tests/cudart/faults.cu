@@ -2,9 +2,10 @@
 // RUN: %heddle -O2 %s -o %t
 // RUN: %each-device %t assert 2>&1 | FileCheck %s --check-prefix=ASSERT
 // RUN: %each-device %t trap
-// RUN: %each-device %t address 2>&1 | FileCheck %s --check-prefix=ADDRESS
-// RUN: %each-device %t waiting
-// RUN: %each-device %t stack
+// Vulkan does not check addresses, so lavapipe crashes.
+// RUN: %each-device --vulkan-limit 'exited with -11' %t address 2>&1 | FileCheck %s --check-prefix=ADDRESS
+// RUN: %each-device --vulkan-limit 'exited with -11' %t waiting
+// RUN: %each-device --vulkan-limit 'no recursion' %t stack
 // RUN: not --crash %t host
 // UNSUPPORTED: sanitized
 #include "Inputs/expect.h"
@@ -68,7 +69,7 @@ static cudaError_t cause(const char *kind, int *memory)
     }
     if (!strcmp(kind, "address"))
         // ADDRESS: faults.cu:[[@LINE+2]]: heddle: error: the kernel stopped: {{.*}} address 0x
-        // ADDRESS: heddle-sim: {{.*}}faults.cu:27:
+        // ADDRESS: heddle-sim: {{.*}}faults.cu:28:
         writes<<<4, 32>>>((int *)64);
     else if (!strcmp(kind, "waiting"))
         waits_and_writes<<<1, 64>>>(memory, NULL);

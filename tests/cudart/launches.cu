@@ -85,10 +85,13 @@ static void shared_memory()
     cudaFuncAttributes attributes;
     OK(cudaFuncGetAttributes(&attributes, bounded));
     EXPECT(attributes.maxThreadsPerBlock == 96 && attributes.sharedSizeBytes == 1024);
-    EXPECT(attributes.maxDynamicSharedSizeBytes == 47 << 10);
-    bounded<<<1, 96, 47 << 10>>>(sum);
+    int usual;
+    OK(cudaDeviceGetAttribute(&usual, cudaDevAttrMaxSharedMemoryPerBlock, 0));
+    usual -= 1024;
+    EXPECT(attributes.maxDynamicSharedSizeBytes == usual);
+    bounded<<<1, 96, usual>>>(sum);
     EXPECT(take_sum() == 3);
-    bounded<<<1, 96, (47 << 10) + 1>>>(sum);
+    bounded<<<1, 96, usual + 1>>>(sum);
     FAILS(InvalidValue, cudaPeekAtLastError());
     bounded<<<1, 96, (size_t)1 << 32>>>(sum);
     FAILS(InvalidValue, cudaPeekAtLastError());

@@ -1,7 +1,6 @@
 // The platform refuses bad handles and what it lacks, and every entry that a loader calls exists.
-// RUN: %build-host && %t
-// RUN: env HEDDLE_DEVICE=sim %t
-// RUN: env HEDDLE_DEVICE=vulkan not %t 2>&1 | FileCheck %s
+// RUN: %build-host && %each-device %t
+// RUN: env HEDDLE_DEVICE=vulkan VK_ICD_FILENAMES=/no/such/driver not %t 2>&1 | FileCheck %s
 // CHECK: cannot use HEDDLE_DEVICE=vulkan
 // CHECK: clGetDeviceIDs{{.*}} is -1,
 #include "Inputs/host.h"
@@ -76,5 +75,8 @@ int main(void)
     check_table();
     check_device();
     check_handles();
-    OK(clReleaseProgram(build("kernel void k(void) {}", "")));
+    cl_program program = build("kernel void k(void) {}", "");
+    OK(clEnqueueTask(queue, MAKE(clCreateKernel, program, "k"), NO_EVENTS));
+    OK(clReleaseProgram(program));
+    OK(clFinish(queue));
 }

@@ -310,13 +310,14 @@ static HdUnit *take_unit(const struct __heddle_cuda_unit *tables)
     return unit;
 }
 
-/* Work in the runtime's own streams refers to the library, which is about to go. */
+/* The CPU device runs the library's own code, which is about to go. Others must not be waited for,
+ * since a driver's threads may want the lock that dlclose holds. */
 static void unload(HdUnit *unit, int number)
 {
     HdCall call;
     if (api_find_device(number, &call) != cudaSuccess)
         return;
-    if (call.device->ops->basis) {
+    if (call.device->ops->shares_host_memory) {
         call.ops->synchronize(call.device);
         FOR_EACH_ENTRY(entry, unit)
             if (!entry->is_kernel)

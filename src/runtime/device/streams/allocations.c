@@ -242,7 +242,7 @@ cudaError_t streams_release_async(HdDevice *device, void *pointer, cudaStream_t 
     REQUIRE(allocation, InvalidValue);
     HdRelease *release = runtime_allocate(sizeof *release);
     *release = (HdRelease){{.run = run_release, .unit = UNIT_NONE}, device, allocation};
-    return streams_submit(&release->work, (HdOrder){stream, true});
+    return streams_submit(device, &release->work, (HdOrder){stream, true});
 }
 
 /* ---- Variables ---- */

@@ -60,11 +60,12 @@ struct HdStreamKernel {
     uint32_t max_block_size;
 };
 
-/* The pointers to the arguments follow, and then their bytes. */
+/* The pointers to the arguments follow, then their bytes, and then the name of the site's file. */
 typedef struct {
     HdWork work;
     HdDevice *device;
     HdSite site;
+    HdGridKernel kernel;
     HdGridLaunch launch;
     void *arguments[];
 } HdKernelWork;
@@ -228,13 +229,17 @@ cudaError_t streams_launch(HdDevice *device, HdStreamKernel *kernel, const HdStr
     TRY(check_launch(device, kernel, launch));
     dim3 grid = launch->grid, block = launch->block;
     uint32_t count = kernel->grid.argument_count;
+    /* Only a device that runs a library's own code is waited for when that is unloaded. */
+    const HdSite *site = launch->site;
+    size_t name_size = device->ops->shares_host_memory ? 0 : strlen(site->__file) + 1;
     HdKernelWork *work = runtime_allocate(sizeof *work + count * sizeof *work->arguments +
-                                          ARGUMENT_ALIGNMENT + kernel->argument_bytes);
+                                          ARGUMENT_ALIGNMENT + kernel->argument_bytes + name_size);
     work->work = (HdWork){.run = run_kernel, .unit = UNIT_KERNELS};
     work->device = device;
-    work->site = *launch->site;
+    work->site = *site;
+    work->kernel = kernel->grid;
     work->launch = (HdGridLaunch){.site = &work->site,
-                                  .kernel = &kernel->grid,
+                                  .kernel = &work->kernel,
                                   .grid = {grid.x, grid.y, grid.z},
                                   .block = {block.x, block.y, block.z},
                                   .shared_size = launch->shared_size,
@@ -246,5 +251,8 @@ cudaError_t streams_launch(HdDevice *device, HdStreamKernel *kernel, const HdStr
         work->arguments[i] = memcpy((void *)end, launch->arguments[i], size);
         end += size;
     }
-    return streams_submit(&work->work, (HdOrder){launch->stream, true});
+    if (name_size)
+        work->site = (HdSite){.__file = memcpy((void *)end, site->__file, name_size),
+                              .__line = site->__line};
+    return streams_submit(device, &work->work, (HdOrder){launch->stream, true});
 }

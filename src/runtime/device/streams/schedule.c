@@ -20,6 +20,7 @@ static struct {
     HdStream *streams;
     uint64_t serial;
     bool is_busy[UNIT_COUNT];
+    pthread_t runners[UNIT_COUNT]; /* of the busy ones */
     int workers, idle_workers;
     _Atomic cudaError_t fault;
     pthread_key_t own_stream; /* the id of the stream that cudaStreamPerThread means */
@@ -226,6 +227,7 @@ static void run_first(HdStream *stream)
     cudaError_t fault = schedule.fault;
     if (!fault || work->unit == UNIT_HOST_CALLS) {
         stream->is_running = schedule.is_busy[work->unit] = true;
+        schedule.runners[work->unit] = pthread_self();
         hand_over();
         schedule_unlock();
         fault = work->run(work, fault);
@@ -313,6 +315,25 @@ cudaError_t schedule_await_all(void)
         make_progress((HdMark){EVERY_STREAM, newest});
     hand_over();
     return schedule.fault;
+}
+
+static bool can_progress_up_to(uint64_t serial)
+{
+    FOR_EACH_STREAM(stream)
+        if (has_work_up_to(stream, serial) && stream->first->unit != UNIT_HOST_CALLS &&
+            (stream->is_running || is_ready(stream)))
+            return true;
+    return false;
+}
+
+void schedule_settle(void)
+{
+    /* A signal handler may be what has called exit. */
+    for (HdWorkUnit unit = 0; unit < UNIT_HOST_CALLS; unit++)
+        if (schedule.is_busy[unit] && pthread_equal(schedule.runners[unit], pthread_self()))
+            return;
+    for (uint64_t newest = schedule.serial; can_progress_up_to(newest);)
+        make_progress((HdMark){EVERY_STREAM, newest});
 }
 
 HdMark schedule_next_mark(const HdStream *stream)

@@ -63,5 +63,7 @@ cudaError_t schedule_await(HdMark mark, bool only_asks);
 /* The legacy stream counts as busy while a blocking stream is. */
 cudaError_t schedule_await_stream(const HdStream *stream, bool only_asks);
 cudaError_t schedule_await_all(void);
+/* Waits for all work that no host call holds up, unless this thread is in the middle of some. */
+void schedule_settle(void);
 /* Waits, destroys all streams and clears the fault. */
 void schedule_reset(void);

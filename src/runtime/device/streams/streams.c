@@ -21,8 +21,10 @@ static void unlock_on_return(const bool *unused)
 
 /* ---- Streams ---- */
 
-cudaError_t streams_submit(HdWork *work, HdOrder order)
+cudaError_t streams_submit(const HdDevice *device, HdWork *work, HdOrder order)
 {
+    if (!device->ops->shares_host_memory)
+        streams_settle_at_exit();
     LOCK();
     HdStream *stream = schedule_find_stream(order.stream);
     if (!stream) {

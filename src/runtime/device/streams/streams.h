@@ -12,8 +12,13 @@ static inline const HdSeparateMemoryOps *separate_memory_of(const HdDevice *devi
 /* ---- streams.c ---- */
 
 /* Takes the lock, and a block from malloc. */
-cudaError_t streams_submit(HdWork *work, HdOrder order);
+cudaError_t streams_submit(const HdDevice *, HdWork *work, HdOrder order);
 cudaError_t streams_synchronize(HdDevice *);
+
+/* ---- exit.c ---- */
+
+/* Before work is submitted to a device that has a driver. */
+void streams_settle_at_exit(void);
 
 /* ---- attributes.c ---- */
 

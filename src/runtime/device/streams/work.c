@@ -60,7 +60,7 @@ cudaError_t streams_copy(HdDevice *device, const HdBoxCopy *copy, HdOrder order)
         copy->to.type != cudaMemoryTypeUnregistered &&
         copy->from.type != cudaMemoryTypeUnregistered &&
         (copy->to.type != cudaMemoryTypeHost || copy->from.type != cudaMemoryTypeHost);
-    return streams_submit(&move->work, order);
+    return streams_submit(device, &move->work, order);
 }
 
 static cudaError_t run_fill(HdWork *work, cudaError_t fault)
@@ -84,7 +84,7 @@ cudaError_t streams_fill(HdDevice *device, HdBox to, size_t width, size_t height
     HdMove *move = runtime_allocate(sizeof *move);
     *move = (HdMove){
         {.run = run_fill, .unit = UNIT_WITHIN_DEVICE}, device, {.to = to, .extent = extent}, value};
-    return streams_submit(&move->work, order);
+    return streams_submit(device, &move->work, order);
 }
 
 /* ---- Host calls ---- */
@@ -106,8 +106,7 @@ static cudaError_t run_host_call(HdWork *work, cudaError_t fault)
 cudaError_t streams_call_host(HdDevice *device, cudaStream_t stream, cudaStreamCallback_t function,
                               void *data)
 {
-    (void)device;
     HdHostCall *call = runtime_allocate(sizeof *call);
     *call = (HdHostCall){{.run = run_host_call, .unit = UNIT_HOST_CALLS}, function, stream, data};
-    return streams_submit(&call->work, (HdOrder){stream, true});
+    return streams_submit(device, &call->work, (HdOrder){stream, true});
 }

@@ -79,6 +79,7 @@ static HdDeviceTraits traits(HdDevice *device)
     } needs[] = {
         {SPIRV_FLOAT64, LACKS_FLOAT64},
         {SPIRV_BUFFER_INT64_ATOMICS | SPIRV_SHARED_INT64_ATOMICS, LACKS_INT64_ATOMICS},
+        {SPIRV_FUSED_FMA, LACKS_FUSED_MULTIPLY_ADD},
         {SPIRV_DENORMALS_32, LACKS_DENORMALS_32},
         {SPIRV_DENORMALS_64, LACKS_DENORMALS_64},
         {SPIRV_SPECIAL_VALUES_32, LACKS_SPECIAL_VALUES_32},
@@ -88,8 +89,7 @@ static HdDeviceTraits traits(HdDevice *device)
     };
     const HdVulkanGpu *gpu = vulkan_gpu_of(device);
     size_t half = gpu->memory_size / 2;
-    /* Vulkan lets fma round twice. */
-    HdDeviceTraits result = {gpu->properties.vendorID, LACKS_FUSED_MULTIPLY_ADD,
+    HdDeviceTraits result = {gpu->properties.vendorID, 0,
                              gpu->max_allocation < half ? gpu->max_allocation : half};
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (needs[i].features & ~gpu->target.features)

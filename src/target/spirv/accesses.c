@@ -216,10 +216,20 @@ static bool has_global_access(const HdSpirvTarget *target, const HdInst *inst)
            spirv_has(target, size == 4 ? SPIRV_FLOAT32_ATOMIC_ADD : SPIRV_FLOAT64_ATOMIC_ADD);
 }
 
+/* Signs are extended by shifts, since Mesa 22.3 compares widened numbers wrongly. */
+static HdValue access_as_it_is(HdBuilder *b, const HdInst *inst)
+{
+    HdValue access = edit_copy(b, inst);
+    if (inst->op != IR_LOAD || (inst->memory != MEM_S8 && inst->memory != MEM_S16))
+        return access;
+    access->memory = inst->memory == MEM_S8 ? MEM_U8 : MEM_U16;
+    return ir_wrap_to(b, inst->memory, access);
+}
+
 static HdValue access_global(const HdLowering *l, HdBuilder *b, const HdInst *inst)
 {
     if (has_global_access(l->shader->target, inst))
-        return edit_copy(b, inst);
+        return access_as_it_is(b, inst);
     uint32_t size = ir_memory_size(inst->memory);
     HdValue address = ir_arg(inst, 0);
     return access_among_others(

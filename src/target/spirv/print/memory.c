@@ -73,9 +73,7 @@ static uint32_t print_load(HdPrinter *p, const HdInst *load)
     uint32_t value = spirv_compute(p, SpvOpLoad, type, (HdOperands){words, count});
     if (ir_memory_size(load->memory) > 2)
         return value;
-    bool is_signed = load->memory == MEM_S8 || load->memory == MEM_S16;
-    return spirv_compute(p, is_signed ? SpvOpSConvert : SpvOpUConvert, spirv_type(p, IR_I32),
-                         WORDS(value));
+    return spirv_compute(p, SpvOpUConvert, spirv_type(p, IR_I32), WORDS(value));
 }
 
 static void print_store(HdPrinter *p, const HdInst *store)

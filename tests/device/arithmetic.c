@@ -36,8 +36,8 @@ static void narrow_types(void)
 
 static void signs(void)
 {
-    EXPECT((long)OPAQUE(-2000) < -5, 1);
-    EXPECT((long)OPAQUE(7) >= 1024, 0);
+    EXPECT((long)zero < 1024, 1);
+    EXPECT((long)~zero >= 1024, 0);
     int minus = OPAQUE(-7);
     unsigned big = OPAQUE(0xFFFFFFF9u);
     EXPECT(minus / 2, -3);

@@ -23,13 +23,16 @@ static HdValue were_loops_cut(HdBuilder *b)
 }
 
 /* The lanes that fill up the last subgroup of a row touch no memory, but would go round loops on
- * values that are never loaded, until no rounds are left. */
+ * values that are never loaded, until no rounds are left. In a row of one thread the driver takes
+ * every lane's index to be 0. */
 static HdValue is_real_invocation(HdBuilder *b)
 {
     HdValue size = ir_on_axis(b, IR_BLOCK_SIZE, 0);
     HdValue spare =
         ir_binary(b, IR_UREM, size, ir_on_axis(b, IR_SPEC_CONSTANT, SPEC_SUBGROUP_SIZE));
-    HdValue is_within = ir_binary(b, IR_ULT, ir_on_axis(b, IR_THREAD_INDEX, 0), size);
+    HdValue index = ir_binary(b, IR_UMAX, ir_on_axis(b, IR_THREAD_INDEX, 0),
+                              ir_nullary(b, IR_SUBGROUP_LANE, IR_I32));
+    HdValue is_within = ir_binary(b, IR_ULT, index, size);
     return ir_binary(b, IR_OR, ir_binary_const(b, IR_EQ, spare, 0), is_within);
 }
 

@@ -164,7 +164,7 @@ static bool touches_doubles(const HdInst *inst)
 static const char *object_to_feature(void *context, const HdInst *inst)
 {
     const HdSpirvTarget *target = ((const HdShader *)context)->target;
-    if (inst->construct && spirv_has(target, SPIRV_CUTS_LOOPS) && spirv_object_to_nesting(inst))
+    if (inst->construct && spirv_object_to_nesting(inst) && spirv_has(target, SPIRV_CUTS_LOOPS))
         return spirv_object_to_nesting(inst);
     if (touches_doubles(inst) && !spirv_has(target, SPIRV_FLOAT64))
         return "it uses doubles, and the device lacks shaderFloat64";

@@ -1,18 +1,42 @@
-/* lavapipe counts the rounds of all of a shader's loops together. Once 65,535 are used up, each
- * loop ends after its first round, and nothing says so. */
+/* The faults of lavapipe, as of Mesa 22.3.
+ *
+ * Above all, it counts the rounds of all of a shader's loops together. Once 65,535 are used up,
+ * each loop ends after its first round, and nothing says so. */
 #include "target/spirv/lower.h"
 
 #include <heddle/gpu_abi.h>
 #include <string.h>
 
-/* Nor does it heed conditions beyond a depth of 80, to which the printer and its own passes add. */
+/* It ignores conditions beyond a depth of 80, to which the printer and its own passes add. */
 enum { MAX_NESTING = 60 };
 
-/* The count is hidden from the driver. It may have begun the second round's sum when it stops. */
+/* A zero that the driver cannot fold. */
+static HdValue hidden_zero(HdBuilder *b)
+{
+    return ir_binary_const(b, IR_LSHR, ir_on_axis(b, IR_GRID_SIZE, 0), 31);
+}
+
+/* It takes x + 0 for x and x * 0 for 0, whatever the shader asks. */
+static void hide_zeros(HdFunc *kernel)
+{
+    IR_WALK(inst, &kernel->body) {
+        for (uint32_t i = 0; inst->op >= IR_FADD && inst->op <= IR_FMAD && i < inst->args.count;
+             i++) {
+            if (ir_arg(inst, i)->op != IR_CONST || ir_float_value(ir_arg(inst, i)) != 0)
+                continue;
+            HdBuilder b = ir_builder_before(kernel, inst);
+            HdValue bits = hidden_zero(&b);
+            bits = inst->type == IR_F64 ? ir_convert(&b, IR_ZEXT, IR_I64, bits) : bits;
+            bits = ir_binary_const(&b, IR_OR, bits, ir_arg(inst, i)->number);
+            inst->args.items[i] = ir_convert(&b, IR_BITCAST, inst->type, bits);
+        }
+    }
+}
+
+/* It may have begun the second round's sum when it stops. */
 static HdValue were_loops_cut(HdBuilder *b)
 {
-    HdValue zero = ir_binary_const(b, IR_LSHR, ir_on_axis(b, IR_GRID_SIZE, 0), 31);
-    HdValue rounds = ir_binary_const(b, IR_ADD, zero, 3);
+    HdValue rounds = ir_binary_const(b, IR_ADD, hidden_zero(b), 3);
     HdInst *loop = ir_build(b, IR_LOOP, IR_VOID, ir_i32(b, 0), NULL, NULL);
     loop->number = 1;
     HdBuilder in = ir_builder_in(b, loop, 0);
@@ -36,7 +60,7 @@ static HdValue is_real_invocation(HdBuilder *b)
     return ir_binary(b, IR_OR, ir_binary_const(b, IR_EQ, spare, 0), is_within);
 }
 
-void spirv_watch_for_cut_loops(HdFunc *kernel)
+static void watch_for_cut_loops(HdFunc *kernel)
 {
     HdInst *code = spirv_join_returns(kernel);
     HdBuilder b = ir_builder_before(kernel, code);
@@ -48,6 +72,13 @@ void spirv_watch_for_cut_loops(HdFunc *kernel)
     memcpy(&message, SPIRV_LOOPS_WERE_CUT, sizeof message);
     ir_store(&b, MEM_I32, ir_offset(&b, output, offsetof(HdGpuOutput, abort_message)),
              ir_i32(&b, message));
+}
+
+void spirv_suit_lavapipe(HdFunc *kernel)
+{
+    hide_zeros(kernel);
+    if (edit_contains(&kernel->body, IR_LOOP))
+        watch_for_cut_loops(kernel);
 }
 
 const char *spirv_object_to_nesting(const HdInst *inst)

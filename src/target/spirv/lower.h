@@ -57,10 +57,10 @@ HdValue spirv_build_printf(HdBuilder *b, const HdInst *inst);
 /* There is no trap, so a thread that aborts returns. */
 void spirv_return_at_aborts(HdFunc *kernel);
 
-/* ---- lavapipe.c: for SPIRV_CUTS_LOOPS ---- */
+/* ---- lavapipe.c: for SPIRV_LAVAPIPE ---- */
 
-/* The kernel aborts at its end if that has happened. */
-void spirv_watch_for_cut_loops(HdFunc *kernel);
+/* Among other things, the kernel aborts at its end if its loops have been cut short. */
+void spirv_suit_lavapipe(HdFunc *kernel);
 const char *spirv_object_to_nesting(const HdInst *inst);
 
 /* ---- forms.c ---- */

@@ -33,9 +33,9 @@ typedef enum {
     SPIRV_ROUNDS_TO_EVEN_32 = 1 << 14,
     SPIRV_ROUNDS_TO_EVEN_64 = 1 << 15,
     /* Known of a driver, since Vulkan cannot say: division and square roots are correctly rounded;
-     * loops are cut short after some number of rounds, as by lavapipe. */
+     * it has the faults that lavapipe.c lists. */
     SPIRV_EXACT_DIVISION = 1 << 16,
-    SPIRV_CUTS_LOOPS = 1 << 17,
+    SPIRV_LAVAPIPE = 1 << 17,
     SPIRV_FUSED_FMA = 1 << 18, /* likewise: GLSL's Fma rounds once, for floats and for doubles */
 } HdSpirvFeature;
 

@@ -141,7 +141,7 @@ static void lower(const HdGenerator *g, HdShader *shader)
     finish_step(g, fn, "spirv_converge");
     spirv_lower_accesses(shader, spirv_place_objects(shader));
     finish_step(g, fn, "spirv_lower_accesses");
-    if (edit_contains(&fn->body, IR_LOOP) && spirv_has(shader->target, SPIRV_CUTS_LOOPS))
+    if (edit_contains(&fn->body, IR_LOOP) && spirv_has(shader->target, SPIRV_LAVAPIPE))
         spirv_watch_for_cut_loops(fn);
     spirv_read_launch(shader, &g->offsets);
     finish_step(g, fn, "spirv_read_launch");
@@ -164,8 +164,8 @@ static bool touches_doubles(const HdInst *inst)
 static const char *object_to_feature(void *context, const HdInst *inst)
 {
     const HdSpirvTarget *target = ((const HdShader *)context)->target;
-    if (inst->construct && spirv_object_to_nesting(inst) && spirv_has(target, SPIRV_CUTS_LOOPS))
-        return spirv_object_to_nesting(inst);
+    if (inst->construct)
+        return spirv_has(target, SPIRV_LAVAPIPE) ? spirv_object_to_nesting(inst) : NULL;
     if (touches_doubles(inst) && !spirv_has(target, SPIRV_FLOAT64))
         return "it uses doubles, and the device lacks shaderFloat64";
     if (inst->op == IR_CLOCK && !spirv_has(target, SPIRV_CLOCK))

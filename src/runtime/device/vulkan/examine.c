@@ -135,7 +135,7 @@ static uint32_t find_features(const HdAnswers *answers)
                           SPIRV_ROUNDS_TO_EVEN_32, v12->shaderRoundingModeRTEFloat64,
                           SPIRV_ROUNDS_TO_EVEN_64) |
            bit_if(v12->driverID == VK_DRIVER_ID_MESA_LLVMPIPE,
-                  SPIRV_EXACT_DIVISION | SPIRV_CUTS_LOOPS) |
+                  SPIRV_EXACT_DIVISION | SPIRV_LAVAPIPE) |
            bit_if(v12->driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY, SPIRV_FUSED_FMA);
 }
 

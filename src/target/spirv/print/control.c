@@ -77,6 +77,15 @@ static void assign(HdFlow *f, const HdValueList *values, const HdInst *from)
     }
 }
 
+/* A far jump leaves results unset. Else the driver would carry their last values round loops. */
+static void clear(HdFlow *f, const HdValueList *values)
+{
+    VEC_FOR_EACH(value, values) {
+        uint32_t variable = variable_of(f->p, *value);
+        put(f, SpvOpStore, WORDS(variable, spirv_constant(f->p, (*value)->type, 0)));
+    }
+}
+
 static void read(HdPrinter *p, const HdValueList *values)
 {
     VEC_FOR_EACH(value, values) {
@@ -234,6 +243,7 @@ static bool print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
 {
     HdScope inner = {construct, scope->depth + 1, .outer = scope, .loop = scope->loop};
     uint32_t since = f->far_jumps, skipped = 0;
+    clear(f, &construct->construct->results);
     if (construct->op == IR_IF)
         print_selection(
             f, construct,

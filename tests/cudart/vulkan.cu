@@ -2,6 +2,11 @@
 // REQUIRES: vulkan
 // RUN: %heddle %s -o %t
 // RUN: env HEDDLE_DEVICE=vulkan HEDDLE_VULKAN_WITHOUT=float64,imports %t 2>&1 | FileCheck %s
+//
+// Copies keep their order and their bytes when they are staged, as on a GPU with memory of its own.
+// RUN: export HEDDLE_DEVICE=vulkan HEDDLE_VULKAN_WITHOUT=host-access
+// RUN: %heddle -O1 %S/order.c -o %t.order && %t.order
+// RUN: %heddle %S/copies.cu -o %t.copies && %t.copies
 #include "Inputs/expect.h"
 
 __global__ void wide(double *p)

@@ -348,7 +348,7 @@ HdPlace streams_locate(HdDevice *device, const void *pointer)
     uintptr_t address = (uintptr_t)pointer;
     pthread_mutex_lock(&table.lock);
     const HdAllocation *allocation = find(SPACE_OF_DEVICE, address, 1);
-    if (!allocation)
+    if (!allocation && separate_memory_of(device))
         allocation = find(SPACE_OF_HOST, address, 1);
     HdPlace place = {allocation ? type_of(allocation) : cudaMemoryTypeUnregistered, device->number,
                      false};

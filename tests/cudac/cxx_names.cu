@@ -1,5 +1,5 @@
 // Lookup, overloads, references, casts and deduced types mean what they do to the host compiler.
-// RUN: %heddle -w %s -o %t && %each-device %t
+// RUN: %heddle -w %s -o %t && %each-device --vulkan-limit recursion %t
 #include "Inputs/agree.h"
 
 namespace namespaces {

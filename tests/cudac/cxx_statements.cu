@@ -1,5 +1,5 @@
 // Values, statements, lambdas and constants are as the host compiler has them.
-// RUN: %heddle -w %s -o %t && %each-device %t
+// RUN: %heddle -w %s -o %t && %each-device --vulkan-limit recursion %t
 #include "Inputs/agree.h"
 
 struct Pair { int first; float second; };

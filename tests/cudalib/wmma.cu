@@ -1,7 +1,7 @@
 // Every shape and type of nvcuda::wmma multiplies as a plain loop does. Operands are small
 // integers, so that each result is exact.
 // UNSUPPORTED: sanitized
-// RUN: %heddle -O1 -Wall -Werror %s -o %t && %each-device %t
+// RUN: %heddle -O1 -Wall -Werror %s -o %t && %each-device --vulkan-limit "tensor instruction" %t
 #include <cstdio>
 #include <mma.h>
 #include <type_traits>

@@ -1,6 +1,6 @@
 // Calls: aggregates, recursion, pointers to functions, variable arguments, old-style definitions.
-// RUN: %heddle -O0 -w %s -lm -o %t && %each-device %t
-// RUN: %heddle -O3 -w %s -lm -o %t && %each-device %t
+// RUN: %heddle -O0 -w %s -lm -o %t && %each-device --vulkan-limit recursion %t
+// RUN: %heddle -O3 -w %s -lm -o %t && %each-device --vulkan-limit recursion %t
 #include "Inputs/expect.h"
 
 #include <stdarg.h>

@@ -94,7 +94,8 @@ int main()
     CHECK_BLOCK(after_returns, 100, t < 45 ? (44 - t) * (44 - t) + 22 : 0);
     CHECK_BLOCK(tree, 256, t ? 0 : 255 * 128);
     CHECK_BLOCK(in_a_call, 1024, (t + 2) % 1024);
-    CHECK_BLOCK(in_recursion, 1024, (t + 3) % 1024 + 3);
+    if (!is_vulkan())
+        CHECK_BLOCK(in_recursion, 1024, (t + 3) % 1024 + 3);
     CHECK_BLOCK(through_a_pointer, 70, (t + 1) % 70);
     CHECK_BLOCK(private_arrays, 70, (80 - t) % 40 + 1001 * t);
     check("both_kinds", 50 * 64, [](int *out) { both_kinds<<<50, 64, 64 * sizeof(int)>>>(out); },

@@ -1,5 +1,5 @@
 // Threads that wait for others of their warp, of their block or of earlier blocks get their turn.
-// RUN: %heddle -O2 %s -o %t && %each-device %t && env HEDDLE_CPU_ISA=baseline %t
+// RUN: %heddle -O2 %s -o %t && %each-device --vulkan-limit "cut the loops" %t && env HEDDLE_CPU_ISA=baseline %t
 // RUN: env HEDDLE_CPU_THREADS=1 %t && env HEDDLE_CPU_THREADS=5 %t
 // RUN: %heddle -O0 %s -o %t && %t
 #include "Inputs/check.h"

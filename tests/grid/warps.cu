@@ -60,6 +60,8 @@ int main()
     check("across_rows", 35, [](int *out) { across_rows<<<1, dim3(5, 7)>>>(out); },
           [](int t) { return t % 32 < 2 ? t : t - 2; });
     CHECK_BLOCK(active, 40, t % 4 != 1 ? 0 : t < 32 ? 0x22222222 : 0x22);
+    if (is_vulkan())
+        return 0;
     CHECK_BLOCK(in_recursion, 64, t < 32 ? 496 : 496 + 1024);
     CHECK_BLOCK(from_two_branches, 64, t % 2 ? 1 - t : 101 + t);
 }

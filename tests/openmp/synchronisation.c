@@ -112,11 +112,9 @@ static void captures(void)
 static void team(void)
 {
     int ring[THREADS], next[THREADS], seen[THREADS], parts[3] = {0};
-    int once = 0, masked = 0, locked = 0, guarded = 0, last = 0;
+    int once = 0, masked = 0, guarded = 0, last = 0;
 #pragma omp target defaultmap(tofrom : scalar)
     {
-        omp_lock_t lock;
-        omp_init_lock(&lock);
 #pragma omp parallel num_threads(THREADS)
         {
             int me = omp_get_thread_num();
@@ -133,9 +131,6 @@ static void team(void)
             masked += 10 * me;
 #pragma omp critical(named)
             guarded = guarded + me;
-            omp_set_lock(&lock);
-            locked++;
-            omp_unset_lock(&lock);
 #pragma omp sections lastprivate(last)
             {
                 parts[0] += last = 1;
@@ -152,8 +147,27 @@ static void team(void)
     }
     EXPECT(masked, 31);
     EXPECT(guarded, THREADS * (THREADS - 1) / 2);
-    EXPECT(locked, THREADS);
     EXPECT(parts[0] * 1000 + parts[1] * 100 + parts[2] * 10 + last, 1233);
+}
+
+/* Where lanes cannot wait for one another, the team has one thread. */
+static void locks(void)
+{
+    int locked = 0, threads = 0;
+#pragma omp target defaultmap(tofrom : scalar)
+    {
+        omp_lock_t lock;
+        omp_init_lock(&lock);
+#pragma omp parallel num_threads(THREADS)
+        {
+            omp_set_lock(&lock);
+            locked++;
+            threads = omp_get_num_threads();
+            omp_unset_lock(&lock);
+        }
+    }
+    EXPECT(locked, threads);
+    EXPECT(threads == THREADS || threads == 1, 1);
 }
 
 static void sizes(int wanted, int in_parallel)
@@ -177,6 +191,7 @@ int main(void)
     updates();
     captures();
     team();
+    locks();
     sizes(5, 1);
     sizes(2, 0);
     return finish();

@@ -63,8 +63,8 @@ HdPass gpu_copy_escaping_arguments, gpu_mark_restricted_loads;
 
 /* Calls a function of the device library, which is declared if it is new. */
 HdValue gpu_call_library(HdBuilder *b, const char *name, HdIrType result, const HdValueList *args);
-/* An ABORT, whose message starts with the source line. */
-void gpu_build_abort(HdBuilder *b, const char *message);
+/* The address of a message for an ABORT, with the source line before it. */
+HdValue gpu_message(HdBuilder *b, const char *message);
 /* The address of a member of the module's HdGpuState. */
 HdValue gpu_state_member(HdBuilder *b, size_t offset);
 

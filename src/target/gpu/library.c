@@ -18,7 +18,7 @@ HdValue gpu_call_library(HdBuilder *b, const char *name, HdIrType result, const 
     return call;
 }
 
-void gpu_build_abort(HdBuilder *b, const char *message)
+HdValue gpu_message(HdBuilder *b, const char *message)
 {
     HdModule *module = b->fn->module;
     const char *text = arena_printf(module->arena, "%s:%u: %s", b->loc.file ? b->loc.file : "",
@@ -30,7 +30,7 @@ void gpu_build_abort(HdBuilder *b, const char *message)
     symbol->linkage = SYMBOL_INTERNAL;
     *symbol->global =
         (HdGlobal){.size = strlen(text) + 1, .align = 1, .is_constant = true, .data = text};
-    ir_build(b, IR_ABORT, IR_VOID, ir_address_of(b->fn, symbol), NULL, NULL);
+    return ir_address_of(b->fn, symbol);
 }
 
 HdValue gpu_state_member(HdBuilder *b, size_t offset)

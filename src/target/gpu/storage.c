@@ -117,7 +117,8 @@ static void stop_unless_allocated(HdBuilder *b, HdValue memory)
 {
     HdBuilder failed = ir_when(b, ir_binary_const(b, IR_EQ, memory, 0));
     failed.block->owner->flags = IR_UNLIKELY;
-    gpu_build_abort(&failed, "the device's heap has no room for a local object");
+    ir_build(&failed, IR_ABORT, IR_VOID,
+             gpu_message(&failed, "the device's heap has no room for a local object"), NULL, NULL);
 }
 
 static void release_at_exits(HdFunc *fn, HdBlock *scope, HdValue held)

@@ -70,7 +70,9 @@ static void call_by_number(HdTakenAddresses *t, HdFunc *fn, HdInst *call)
         if (call->type != IR_VOID)
             ir_add_arg(fn, leave, direct);
     }
-    gpu_build_abort(&b, "a call through a pointer that leads to no function of its type");
+    ir_build(&b, IR_ABORT, IR_VOID,
+             gpu_message(&b, "a call through a pointer that leads to no function of its type"),
+             NULL, NULL);
     ir_nullary(&b, IR_UNREACHABLE, IR_VOID);
     if (call->type == IR_VOID)
         ir_remove(call);

@@ -52,6 +52,7 @@ static HdValue build_stand_in(HdBuilder *b, const HdInst *inst, const HdSpirvTar
 
 void spirv_call_library(HdFunc *fn, const HdSpirvTarget *target)
 {
+    spirv_watch_for_parted_warps(fn);
     IR_WALK(inst, &fn->body) {
         ir_update_args(inst);
         HdBuilder b = ir_builder_before(fn, inst);

@@ -72,6 +72,8 @@ void spirv_expand_forms(HdFunc *kernel);
 
 /* ---- warps.c ---- */
 
+/* Makes the kernel fail if a mask's lanes part at a branch, and then expect to meet. */
+void spirv_watch_for_parted_warps(HdFunc *fn);
 /* Leaves subgroup ops, or else only SYNC_WARP, WARP_REDUCE, and WARP_SHUFFLE of an i32 from a lane
  * below 32. */
 void spirv_lower_warps(HdShader *shader);

@@ -2,9 +2,11 @@
  * Elsewhere its ops become collective: see collectives.c.
  *
  * As before sm_70, the lanes of a mask must meet at the same instruction. */
-#include "opt/alias.h"
+#include "opt/uniformity.h"
 #include "target/common/reduction.h"
 #include "target/spirv/lower.h"
+
+#include <heddle/gpu_abi.h>
 
 enum { LAST_LANE = IR_WARP_SIZE - 1 };
 
@@ -116,6 +118,50 @@ static HdValue lower(HdWarps *w, const HdInst *inst)
         return ir_binary_const(b, IR_EQ, ballot(w, ir_arg(inst, 0), ir_not(b, ir_arg(inst, 1))), 0);
     case IR_WARP_REDUCE: return is_native(w) ? reduce_lane_by_lane(w, inst) : NULL;
     default: return NULL;
+    }
+}
+
+/* ---- Lanes that would meet at different instructions ---- */
+
+static const HdInst *first_warp_op(const HdInst *from, const HdBlock *block)
+{
+    while (from && (from->op < IR_SYNC_WARP || from->op > IR_WARP_XOR))
+        from = ir_walk_next(from, block);
+    return from;
+}
+
+/* The mask of a warp op that both ways of a branch come to first, each at its own; or NULL. */
+static HdValue mask_on_both_ways(const HdInst *branch)
+{
+    const HdInst *ops[2];
+    for (uint32_t i = 0; i < 2; i++)
+        ops[i] = first_warp_op(ir_arm(branch, i)->first, ir_arm(branch, i));
+    for (uint32_t i = 0; i < 2; i++) {
+        const HdInst *last = ir_arm(branch, 1 - i)->last;
+        if (!ops[i] && ops[1 - i] && (last->op != IR_BREAK || last->target != branch))
+            ops[i] = first_warp_op(branch->next, branch->block);
+    }
+    bool match =
+        ops[0] && ops[1] && ops[0]->op == ops[1]->op && ir_arg(ops[0], 0) == ir_arg(ops[1], 0);
+    return match ? ir_arg(ops[0], 0) : NULL;
+}
+
+void spirv_watch_for_parted_warps(HdFunc *fn)
+{
+    HdUniformities uniformity = uniformity_analyze(opt_scratch(fn), fn);
+    IR_WALK(inst, &fn->body) {
+        bool may_part =
+            inst->op == IR_IF && uniformity_of(&uniformity, ir_arg(inst, 0)) == DIVERGENT;
+        HdValue mask = may_part ? mask_on_both_ways(inst) : NULL;
+        if (!mask)
+            continue;
+        HdBuilder b = ir_builder_before(fn, inst);
+        HdValue some = ir_build(&b, IR_WARP_ANY, IR_BOOL, mask, ir_arg(inst, 0), NULL);
+        HdValue all = ir_build(&b, IR_WARP_ALL, IR_BOOL, mask, ir_arg(inst, 0), NULL);
+        b = ir_when(&b, ir_binary(&b, IR_XOR, some, all));
+        HdValue message =
+            gpu_message(&b, "lanes of one mask meet in different branches, which Vulkan cannot do");
+        gpu_call_library(&b, HD_GPU_LEAVE_MESSAGE, IR_VOID, &(HdValueList){&message, 1, 1});
     }
 }
 

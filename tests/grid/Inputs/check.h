@@ -9,6 +9,13 @@ __device__ inline int thread_number()
     return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
+// Vulkan counts as sm_60: lanes cannot wait for one another. Nor has it recursion.
+inline bool is_vulkan()
+{
+    int major;
+    return !cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0) && major == 6;
+}
+
 // `launch` is given zeroed memory. `expected` maps an element's number to its value.
 template <typename Launch, typename Expected>
 void check(const char *name, int count, Launch launch, Expected expected)

@@ -1,5 +1,6 @@
 // Arithmetic and conversions that name their rounding agree with the host in that mode.
-// RUN: %heddle -O2 -frounding-math %s -o %t && %each-device %t
+// lavapipe would compile this kernel for minutes; opencl_library has it run the same conversions.
+// RUN: %heddle -O2 -frounding-math %s -o %t && env HEDDLE_TEST_GPUS="${HEDDLE_TEST_GPUS/vulkan}" %each-device %t
 #include <limits>
 
 // As a GPU converts.

@@ -143,6 +143,7 @@ static uint32_t find_features(const HdAnswers *answers)
 
 /* Beyond the bits of HdSpirvFeature. */
 enum {
+    HAS_EMULATED_WARPS = 1 << 25,
     HAS_IMPORTS = 1 << 26,
     HAS_HOST_ACCESS = 1 << 27,
     HAS_LARGE_GRIDS = 1 << 28,
@@ -161,6 +162,7 @@ static const struct {
     {"float-atomics", SPIRV_FLOAT32_ATOMIC_ADD | SPIRV_FLOAT64_ATOMIC_ADD},
     {"subgroups", SPIRV_SUBGROUP_ARITHMETIC | SPIRV_WARPS},
     {"warps", SPIRV_WARPS},
+    {"emulated-warps", HAS_EMULATED_WARPS},
     {"clock", SPIRV_CLOCK},
     {"float-controls", SPIRV_DENORMALS_32 | SPIRV_DENORMALS_64 | SPIRV_SPECIAL_VALUES_32 |
                            SPIRV_SPECIAL_VALUES_64 | SPIRV_ROUNDS_TO_EVEN_32 |
@@ -273,7 +275,9 @@ const char *vulkan_examine(HdVulkanGpu *gpu)
     gpu->processors = count_processors(&answers);
     gpu->subgroup_size = answers.v11.subgroupSize;
     gpu->caches_pipelines = !(mask & HAS_CACHE);
-    uint32_t features = find_features(&answers) | bit_if(choose_warps(gpu, &answers), SPIRV_WARPS);
+    uint32_t features =
+        find_features(&answers) |
+        bit_if(choose_warps(gpu, &answers) || mask & HAS_EMULATED_WARPS, SPIRV_WARPS);
     gpu->target = (HdSpirvTarget){.features = features & ~mask,
                                   .shared_size = limits->maxComputeSharedMemorySize,
                                   .push_constant_size = limits->maxPushConstantsSize};

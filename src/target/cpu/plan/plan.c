@@ -250,9 +250,9 @@ static void plan_numbered_threads(HdPlanner *p, HdInst *parallel)
     HdValue number = ir_binary(&start, IR_ADD, ir_nullary(&start, IR_THREAD_ID, IR_I32),
                                ir_nullary(&start, IR_LANE_ID, IR_I32));
     number->flags = IR_NO_WRAP;
+    HdValue is_leader = ir_binary_const(&start, IR_EQ, number, 0);
     VEC_FOR_EACH(id, &ids)
-        ir_replace(*id,
-                   (*id)->op == IR_IS_LEADER ? ir_binary_const(&start, IR_EQ, number, 0) : number);
+        ir_replace(*id, (*id)->op == IR_IS_LEADER ? is_leader : number);
     ir_update_all_args(p->fn);
 
     uint32_t lanes = choose_lanes(p, simd, VECTOR_MIN_LANES);

@@ -6,12 +6,13 @@
 #include "target/spirv/print/printer.h"
 
 typedef struct HdScope {
-    const HdInst *construct; /* NULL for the function, and for a loop of the printer's own */
+    const HdInst *construct; /* NULL for the function */
     uint32_t depth;
-    uint32_t header, next_round, merge; /* labels, of a loop */
-    uint32_t tests;                     /* of far jumps, within which its arm now goes on */
-    uint32_t last_far_jump;             /* the number of the latest that has this target */
-    struct HdScope *outer, *loop;       /* the second is the innermost around its arms, or NULL */
+    uint32_t merge;               /* the label after a loop */
+    uint32_t tests;               /* of far jumps, within which its arm now goes on */
+    const HdInst *postponed;      /* where its arm goes on once those tests are closed */
+    uint32_t last_far_jump;       /* the number of the latest that has this target */
+    struct HdScope *outer, *loop; /* the second is the innermost around its arms, or NULL */
 } HdScope;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
 enum { MAX_TESTS_IN_A_ROW = 6 };
 
 static void print_from(HdFlow *f, const HdInst *first, HdScope *scope);
+static void print_arm(HdFlow *f, const HdBlock *arm, HdScope *scope);
 
 static void put(HdFlow *f, SpvOp op, HdOperands operands)
 {
@@ -151,108 +153,95 @@ static bool has_far_jump(const HdScope *from, const HdScope *to, uint32_t since)
 
 /* ---- Constructs ---- */
 
-static void print_selection(HdFlow *f, const HdInst *branch, const HdInst *const arms[2],
-                            HdScope *scope)
+static void print_within_test(HdFlow *f, const HdInst *first, HdScope *scope)
+{
+    scope->tests++;
+    print_from(f, first, scope);
+    scope->tests--;
+}
+
+static HdScope scope_of(const HdInst *construct, HdScope *outer)
+{
+    return (HdScope){construct, outer->depth + 1, .outer = outer, .loop = outer->loop};
+}
+
+/* The rest of the block around it takes the place of `empty_arm`, unless that is NULL. */
+static void print_if(HdFlow *f, HdScope *scope, const HdBlock *empty_arm)
 {
     HdPrinter *p = f->p;
+    const HdInst *branch = scope->construct;
     uint32_t labels[] = {spirv_new_id(p), spirv_new_id(p)}, merge = spirv_new_id(p);
     uint32_t condition = spirv_operand(p, branch, 0);
     put(f, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
     put(f, SpvOpBranchConditional, WORDS(condition, labels[0], labels[1]));
-    for (uint32_t i = 0; i < 2; i++) {
+    for (uint32_t turn = 0; turn < 2; turn++) {
+        uint32_t i = turn ^ (empty_arm == ir_arm(branch, 0));
         start_at(f, labels[i]);
-        print_from(f, arms[i], scope);
+        if (ir_arm(branch, i) == empty_arm)
+            print_within_test(f, branch->next, scope->outer);
+        else
+            print_arm(f, ir_arm(branch, i), scope);
         end_with(f, SpvOpBranch, WORDS(merge));
     }
     start_at(f, merge);
 }
 
-static void start_loop(HdFlow *f, HdScope *scope, SpvLoopControlMask hint)
-{
-    uint32_t body = spirv_new_id(f->p);
-    scope->header = spirv_new_id(f->p);
-    scope->merge = spirv_new_id(f->p);
-    scope->next_round = spirv_new_id(f->p);
-    scope->loop = scope;
-    go_on_at(f, scope->header);
-    put(f, SpvOpLoopMerge, WORDS(scope->merge, scope->next_round, hint));
-    go_on_at(f, body);
-}
-
-static void end_loop(HdFlow *f, const HdScope *scope, uint32_t since)
-{
-    go_on_at(f, scope->next_round);
-    end_with(f, SpvOpBranch, WORDS(scope->header));
-    start_at(f, scope->merge);
-    const HdScope *outer = scope->outer->loop;
-    if (!outer || !has_far_jump(outer, NULL, since))
-        return;
-    uint32_t stays = start_when(f, is_leaving(f, outer), true);
-    end_with(f, SpvOpBranch, WORDS(outer->merge));
-    start_at(f, stays);
-}
-
 static void print_loop(HdFlow *f, HdScope *scope)
 {
+    HdPrinter *p = f->p;
     const HdInst *loop = scope->construct;
-    uint32_t since = f->far_jumps;
+    uint32_t since = f->far_jumps, header = spirv_new_id(p), body = spirv_new_id(p),
+             next_round = spirv_new_id(p);
+    uint32_t hint = loop->number == IR_UNROLL_FULLY ? SpvLoopControlUnrollMask
+                    : loop->number == 1             ? SpvLoopControlDontUnrollMask
+                                                    : SpvLoopControlMaskNone;
+    scope->merge = spirv_new_id(p);
+    scope->loop = scope;
     assign(f, &loop->construct->params, loop);
-    start_loop(f, scope,
-               loop->number == IR_UNROLL_FULLY ? SpvLoopControlUnrollMask
-               : loop->number == 1             ? SpvLoopControlDontUnrollMask
-                                               : SpvLoopControlMaskNone);
-    read(f->p, &loop->construct->params);
-    print_from(f, ir_arm(loop, 0)->first, scope);
-    end_loop(f, scope, since);
-}
+    go_on_at(f, header);
+    put(f, SpvOpLoopMerge, WORDS(scope->merge, next_round, hint));
+    go_on_at(f, body);
+    read(p, &loop->construct->params);
+    print_arm(f, ir_arm(loop, 0), scope);
+    go_on_at(f, next_round);
+    end_with(f, SpvOpBranch, WORDS(header));
+    start_at(f, scope->merge);
 
-/* In a loop of one round, a jump needs no test after it. */
-static void print_rest_in_loop(HdFlow *f, const HdInst *first, HdScope *scope)
-{
-    HdScope once = {.depth = scope->depth + 1, .outer = scope};
-    uint32_t since = f->far_jumps;
-    start_loop(f, &once, SpvLoopControlMaskNone);
-    print_from(f, first, &once);
-    end_with(f, SpvOpBranch, WORDS(once.merge));
-    end_loop(f, &once, since);
+    const HdScope *outer = scope->outer->loop;
+    if (outer && has_far_jump(outer, NULL, since)) {
+        uint32_t stays = start_when(f, is_leaving(f, outer), true);
+        end_with(f, SpvOpBranch, WORDS(outer->merge));
+        start_at(f, stays);
+    }
 }
 
 /* In `if (c) { ...; break; }` the rest of the block can take the place of the empty arm, so that
  * nothing has to be tested after it. A jump out of a loop needs no such help. */
-static bool print_with_rest_as_arm(HdFlow *f, const HdInst *inst, HdScope *scope)
+static const HdBlock *arm_for_rest(const HdInst *inst, HdScope *scope)
 {
-    if (inst->op != IR_IF || inst->construct->results.count)
-        return false;
-    for (uint32_t i = 0; i < 2; i++) {
-        const HdInst *arms[] = {ir_arm(inst, 0)->first, ir_arm(inst, 1)->first};
-        const HdInst *jump = ir_arm(inst, 1 - i)->last;
-        if (arms[i]->op != IR_BREAK || arms[i]->target != inst || jump->op != IR_BREAK ||
-            jump->target == inst || leaves_loop(jump, scope))
-            continue;
-        arms[i] = inst->next;
-        scope->tests++;
-        print_selection(f, inst, arms, scope);
-        scope->tests--;
-        return true;
+    for (uint32_t i = 0; i < 2 && inst->op == IR_IF && !inst->construct->results.count; i++) {
+        const HdInst *stay = ir_arm(inst, i)->first, *jump = ir_arm(inst, 1 - i)->last;
+        if (stay->op == IR_BREAK && stay->target == inst && jump->op == IR_BREAK &&
+            jump->target != inst && !leaves_loop(jump, scope))
+            return ir_arm(inst, i);
     }
-    return false;
+    return NULL;
 }
 
 /* Returns whether it has printed the rest of the block too, which some threads must skip. */
 static bool print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
 {
-    HdScope inner = {construct, scope->depth + 1, .outer = scope, .loop = scope->loop};
+    HdScope inner = scope_of(construct, scope);
+    const HdBlock *rest = arm_for_rest(construct, scope);
     uint32_t since = f->far_jumps, skipped = 0;
     clear(f, &construct->construct->results);
     if (construct->op == IR_IF)
-        print_selection(
-            f, construct,
-            (const HdInst *[]){ir_arm(construct, 0)->first, ir_arm(construct, 1)->first}, &inner);
+        print_if(f, &inner, rest);
     else if (construct->op == IR_LOOP)
         print_loop(f, &inner);
     else
-        print_from(f, ir_arm(construct, 0)->first, &inner);
-    if (!f->is_open)
+        print_arm(f, ir_arm(construct, 0), &inner);
+    if (rest || !f->is_open)
         return true;
 
     if (has_far_jump(scope, scope->loop, since))
@@ -262,9 +251,7 @@ static bool print_construct(HdFlow *f, const HdInst *construct, HdScope *scope)
     read(f->p, &construct->construct->results);
     if (!skipped)
         return false;
-    scope->tests++;
-    print_from(f, construct->next, scope);
-    scope->tests--;
+    print_within_test(f, construct->next, scope);
     go_on_at(f, skipped);
     return true;
 }
@@ -277,15 +264,30 @@ static uint32_t print_plain(HdPrinter *p, const HdInst *inst)
     return id ? id : spirv_print_thread_op(p, inst);
 }
 
+/* What has been computed within the tests is read from variables afterwards. */
+static void postpone(HdFlow *f, const HdInst *rest, HdScope *scope)
+{
+    HdPrinter *p = f->p;
+    for (const HdInst *inst = rest->previous; inst; inst = inst->previous) {
+        if (p->ids[inst->id]) {
+            uint32_t variable = variable_of(p, inst);
+            put(f, SpvOpStore, WORDS(variable, p->ids[inst->id]));
+            p->ids[inst->id] = 0;
+        }
+        for (uint32_t i = 0; inst->construct && i < inst->construct->results.count; i++)
+            p->ids[inst->construct->results.items[i]->id] = 0;
+    }
+    scope->postponed = rest;
+}
+
 static void print_from(HdFlow *f, const HdInst *first, HdScope *scope)
 {
     for (const HdInst *inst = first; inst && f->is_open; inst = inst->next) {
         if (inst->construct && scope->tests >= MAX_TESTS_IN_A_ROW) {
-            print_rest_in_loop(f, inst, scope);
+            postpone(f, inst, scope);
             return;
         }
-        if (print_with_rest_as_arm(f, inst, scope) ||
-            (inst->construct && print_construct(f, inst, scope)))
+        if (inst->construct && print_construct(f, inst, scope))
             return;
         if (inst->op == IR_BREAK)
             print_break(f, inst, scope);
@@ -298,9 +300,21 @@ static void print_from(HdFlow *f, const HdInst *first, HdScope *scope)
     }
 }
 
+static void print_arm(HdFlow *f, const HdBlock *arm, HdScope *scope)
+{
+    print_from(f, arm->first, scope);
+    while (scope->postponed) {
+        const HdInst *rest = scope->postponed;
+        uint32_t skipped = start_when(f, is_leaving(f, scope), false);
+        scope->postponed = NULL;
+        print_from(f, rest, scope);
+        go_on_at(f, skipped);
+    }
+}
+
 void spirv_print_body(HdPrinter *p)
 {
     HdFlow f = {p, .is_open = true};
-    print_from(&f, p->shader->fn->body.first, &(HdScope){0});
+    print_arm(&f, &p->shader->fn->body, &(HdScope){0});
     end_with(&f, SpvOpReturn, NO_WORDS);
 }

@@ -34,7 +34,7 @@ typedef struct {
     /* The rest is for the function that is being printed. */
     const HdShader *shader;
     uint32_t *ids;       /* by value */
-    uint32_t *variables; /* by a construct's result or parameter */
+    uint32_t *variables; /* by value, for those that are carried from one place to another */
     uint32_t *banks, push_constants;
     HdWords interface;
     uint32_t float_types; /* TYS_ bits */

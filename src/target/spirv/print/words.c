@@ -119,8 +119,10 @@ uint32_t spirv_operand(HdPrinter *p, const HdInst *inst, uint32_t index)
     const HdInst *value = ir_arg(inst, index);
     if (value->op == IR_CONST || value->op == IR_UNDEF)
         return spirv_constant(p, value->type, value->op == IR_CONST ? value->number : 0);
-    assert(p->ids[value->id]);
-    return p->ids[value->id];
+    if (p->ids[value->id])
+        return p->ids[value->id];
+    assert(p->variables[value->id]);
+    return spirv_compute(p, SpvOpLoad, spirv_type(p, value->type), WORDS(p->variables[value->id]));
 }
 
 uint32_t spirv_new_variable(HdPrinter *p, uint32_t type)

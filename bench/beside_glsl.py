@@ -96,7 +96,7 @@ def main() -> int:
             return 0
         is_software = "software" in found[1]
         size = "small" if args.small else "medium" if is_software else "full"
-        print(f"\nBeside GLSL on {found[1]}{', which is not a GPU' if is_software else ''}")
+        print(f"\nBeside GLSL on {found[1].removesuffix(' (in use)')}")
         print(f"{'':18}{'heddle':>10}{'GLSL':>10}  ratio", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             build_both(heddle, Path(folder))

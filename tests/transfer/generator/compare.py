@@ -28,7 +28,9 @@ DEVICES = {
     "cpu": {"HEDDLE_DEVICE": "cpu"},
     "link": {"HEDDLE_DEVICE": "cpu", "HEDDLE_CPU_LINK_GBS": "100"},
     "sim": {"HEDDLE_DEVICE": "sim"},
+    "vulkan": {"HEDDLE_DEVICE": "vulkan"},
 }
+GPUS = ["sim", "vulkan"] if "vulkan" in os.environ.get("HEDDLE_TEST_GPUS", "") else ["sim"]
 
 
 class StepFailedError(Exception):
@@ -109,7 +111,7 @@ def reference_runs(options: argparse.Namespace, programs: list[Program], folder:
 def check(options: argparse.Namespace, seed: int, folder: Path, reference: Run) -> Outcome:
     runs = {}
     try:
-        for device in ["cpu", "link"] + ["sim"] * (seed % options.sim_every == 0):
+        for device in ["cpu", "link"] + GPUS * (seed % options.sim_every == 0):
             runs[device] = run(folder, "optimised", seed, device)
             if runs[device].output != reference.output:
                 return Outcome(seed, f"optimised on {device} prints something else")

@@ -24,6 +24,7 @@ typedef struct {
     HdLowerOptions lower;
     int level;                 /* as in -O0 to -O3 */
     bool verify;               /* check the IR after every step */
+    uint32_t skipped_passes;   /* as in HdOptOptions */
     uint32_t forced_lanes;     /* instead of the cost model's choice, unless 0 */
     bool line_markers;         /* for -g */
     bool copies_as_written;    /* -fno-transfer-opt */

@@ -55,11 +55,16 @@ static bool names_cpu(const HdCompileOptions *options)
     return false;
 }
 
+static HdOptOptions opt_options(const HdCompileOptions *options)
+{
+    return (HdOptOptions){options->level, options->verify, true, options->skipped_passes};
+}
+
 HdCpuOptions compile_cpu_options(const HdCompileOptions *options, HdCpuVariant variant)
 {
     return (HdCpuOptions){
         .variant = variant,
-        .opt = {.level = options->level, .verify = options->verify, .is_whole_program = true},
+        .opt = opt_options(options),
         .line_markers = options->line_markers,
         .is_named = names_cpu(options),
         .forced_lanes = options->forced_lanes,
@@ -115,11 +120,8 @@ static HdCompileStatus run_ptx(HdStage *stage, const void *context)
         return COMPILE_FAILED;
     }
     ptx_generate(&out, program, compile_device_library, stage->diags,
-                 &(HdPtxOptions){input->target,
-                                 {.level = options->level, .verify = options->verify},
-                                 options->line_markers,
-                                 options->defers_refusals,
-                                 last});
+                 &(HdPtxOptions){input->target, opt_options(options), options->line_markers,
+                                 options->defers_refusals, last});
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_GENERATE_PTX) ? COMPILE_OK : COMPILE_FAILED;
 }
@@ -148,9 +150,7 @@ static HdCompileStatus run_spirv(HdStage *stage, const void *context)
     HdText out = {.arena = stage->arena};
     const HdCompileOptions *options = stage->options;
     spirv_generate(&out, program, compile_device_library, stage->diags,
-                   &(HdSpirvOptions){input->target,
-                                     input->kind,
-                                     {.level = options->level, .verify = options->verify},
+                   &(HdSpirvOptions){input->target, input->kind, opt_options(options),
                                      options->defers_refusals});
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_GENERATE_SPIRV) ? COMPILE_OK : COMPILE_FAILED;

@@ -81,6 +81,23 @@ void opt_module(HdModule *module, const HdOptOptions *options)
     }
 }
 
+const char *opt_read_pass_names(const char *list, uint32_t *passes)
+{
+#define PASS_NAME(id, name) name,
+    static const char *const names[] = {OPT_OPTIONAL_PASSES(PASS_NAME)};
+    while (list && *(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ", "), pass = 0;
+        while (pass < PASS_COUNT &&
+               (strlen(names[pass]) != length || strncmp(names[pass], list, length) != 0))
+            pass++;
+        if (pass == PASS_COUNT)
+            return list;
+        *passes |= 1U << pass;
+        list += length;
+    }
+    return NULL;
+}
+
 static void leave_as_it_is(HdFunc *fn, const HdOptOptions *options)
 {
     opt_finish_pass(fn, options, "opt_inline");

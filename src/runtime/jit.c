@@ -34,6 +34,10 @@ HdCompileStatus jit_run(HdCompiler *compiler, HdJitStep *step, void *context)
     compiler->arena->out_of_memory = &out_of_memory;
     const char *verify = runtime_setting("HEDDLE_VERIFY");
     compiler->options.verify |= verify && strcmp(verify, "0") != 0;
+    const char *unknown = opt_read_pass_names(runtime_setting("HEDDLE_SKIP_PASSES"),
+                                              &compiler->options.skipped_passes);
+    if (unknown)
+        runtime_warn(NULL, "HEDDLE_SKIP_PASSES names no pass at '%s'", unknown);
 
     HdCompileStatus status = run_guarded(compiler, step, context);
 

@@ -21,6 +21,14 @@ typedef struct {
     bool *wants_more_shared; /* unless NULL, is set if `shared_size` may have been in the way */
 } HdGpuOptions;
 
+/* Unoptimised, every variable of a team would be in shared memory, and every loop in one block. */
+static inline HdOptOptions gpu_opt_options(HdOptOptions asked)
+{
+    asked.level = asked.level > 2 ? asked.level : 2;
+    asked.is_whole_program = true;
+    return asked;
+}
+
 /* How many blocks are worth launching where no clause says. */
 typedef enum {
     GRID_ONE,

@@ -143,11 +143,7 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
                   const HdPtxOptions *options)
 {
     const HdPtxTarget *target = options->target;
-    /* Unoptimised, every variable of a team would be in shared memory, and every loop in one block.
-     */
-    HdGpuOptions gpu = {.opt = {.level = options->opt.level > 2 ? options->opt.level : 2,
-                                .verify = options->opt.verify,
-                                .is_whole_program = true},
+    HdGpuOptions gpu = {.opt = gpu_opt_options(options->opt),
                         .shared_size = PTX_MAX_STATIC_SHARED,
                         .has_independent_threads = ptx_has(target, PTX_INDEPENDENT_THREADS),
                         .has_double_atomic_add = ptx_has(target, PTX_DOUBLE_ATOMIC_ADD),

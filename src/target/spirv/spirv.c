@@ -229,9 +229,7 @@ void spirv_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *di
     HdSpirvOptions own = *given, *options = &own;
     own.target = &target;
     HdGenerator g = {program, options, options->defers_refusals ? NULL : diags,
-                     .gpu = {.opt = {.level = options->opt.level > 2 ? options->opt.level : 2,
-                                     .verify = options->opt.verify,
-                                     .is_whole_program = true},
+                     .gpu = {.opt = gpu_opt_options(options->opt),
                              .shared_size = options->target->shared_size,
                              .has_subgroups = true}};
     target.consulted = &g.program.consulted;

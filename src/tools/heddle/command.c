@@ -438,6 +438,10 @@ static void read_environment(HdCompileOptions *options, HdDiags *diags)
 {
     const char *verify = getenv("HEDDLE_VERIFY"), *lanes = getenv("HEDDLE_CPU_LANES");
     options->verify = verify && *verify && strcmp(verify, "0") != 0;
+    const char *unknown =
+        opt_read_pass_names(getenv("HEDDLE_SKIP_PASSES"), &options->skipped_passes);
+    if (unknown)
+        diag_error(diags, (HdLoc){0}, "HEDDLE_SKIP_PASSES names no pass at '%s'", unknown);
     if (!lanes || !*lanes)
         return;
     char *end;

@@ -17,6 +17,7 @@ void opt_specialize(HdModule *program, HdTargetFacts target, const HdOptOptions 
 /* 0 where the source sets none. */
 typedef struct {
     uint32_t max_threads, min_blocks;
+    uint32_t max_registers; /* from __maxnreg__, or -maxrregcount where there is no other bound */
 } HdLaunchBounds;
 
 /* Removes the LAUNCH_BOUNDS of a specialised kernel. */

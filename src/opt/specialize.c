@@ -61,7 +61,7 @@ HdLaunchBounds opt_take_launch_bounds(HdFunc *kernel)
     HdLaunchBounds bounds = {0};
     IR_WALK(inst, &kernel->body) {
         if (inst->op == IR_LAUNCH_BOUNDS) {
-            bounds = (HdLaunchBounds){bound_at(inst, 0), bound_at(inst, 1)};
+            bounds = (HdLaunchBounds){bound_at(inst, 0), bound_at(inst, 1), 0};
             ir_remove(inst);
         }
     }

@@ -17,12 +17,13 @@ static HdValue hidden_zero(HdBuilder *b)
 }
 
 /* It takes x + 0 for x and x * 0 for 0, whatever the shader asks. */
-static void hide_zeros(HdFunc *kernel)
+static void hide_zeros(HdFunc *kernel, const HdSpirvTarget *target)
 {
     IR_WALK(inst, &kernel->body) {
         for (uint32_t i = 0; inst->op >= IR_FADD && inst->op <= IR_FMAD && i < inst->args.count;
              i++) {
-            if (ir_arg(inst, i)->op != IR_CONST || ir_float_value(ir_arg(inst, i)) != 0)
+            if (ir_arg(inst, i)->op != IR_CONST || ir_float_value(ir_arg(inst, i)) != 0 ||
+                !spirv_has(target, SPIRV_LAVAPIPE))
                 continue;
             HdBuilder b = ir_builder_before(kernel, inst);
             HdValue bits = hidden_zero(&b);
@@ -74,10 +75,10 @@ static void watch_for_cut_loops(HdFunc *kernel)
              ir_i32(&b, message));
 }
 
-void spirv_suit_lavapipe(HdFunc *kernel)
+void spirv_suit_lavapipe(HdFunc *kernel, const HdSpirvTarget *target)
 {
-    hide_zeros(kernel);
-    if (edit_contains(&kernel->body, IR_LOOP))
+    hide_zeros(kernel, target);
+    if (edit_contains(&kernel->body, IR_LOOP) && spirv_has(target, SPIRV_LAVAPIPE))
         watch_for_cut_loops(kernel);
 }
 

@@ -59,8 +59,9 @@ void spirv_return_at_aborts(HdFunc *kernel);
 
 /* ---- lavapipe.c: for SPIRV_LAVAPIPE ---- */
 
-/* Among other things, the kernel aborts at its end if its loops have been cut short. */
-void spirv_suit_lavapipe(HdFunc *kernel);
+/* If that is the target. Among other things, the kernel then aborts at its end if its loops have
+ * been cut short. */
+void spirv_suit_lavapipe(HdFunc *kernel, const HdSpirvTarget *target);
 const char *spirv_object_to_nesting(const HdInst *inst);
 
 /* ---- forms.c ---- */

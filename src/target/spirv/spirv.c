@@ -141,8 +141,7 @@ static void lower(const HdGenerator *g, HdShader *shader)
     finish_step(g, fn, "spirv_converge");
     spirv_lower_accesses(shader, spirv_place_objects(shader));
     finish_step(g, fn, "spirv_lower_accesses");
-    if (spirv_has(shader->target, SPIRV_LAVAPIPE))
-        spirv_suit_lavapipe(fn);
+    spirv_suit_lavapipe(fn, shader->target);
     spirv_read_launch(shader, &g->offsets);
     finish_step(g, fn, "spirv_read_launch");
     if (OPT_RUN(fn, &g->gpu.opt, opt_hoist_invariants))

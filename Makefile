@@ -32,6 +32,7 @@ bench: all
 	python3 -B bench/compare.py --heddle $(BUILD)/bin/heddle $(BENCH_FLAGS)
 	python3 -B bench/guards.py --heddle $(BUILD)/bin/heddle
 	python3 -B bench/beside_glsl.py --build $(BUILD)
+	python3 -B bench/beside_nvcc.py --build $(BUILD)
 
 # It installs nothing, and takes a build that is already there as it is, since that may have been
 # made on another machine.

@@ -1,5 +1,6 @@
 #include "exec/access.h"
 
+#include "exec/counters.h"
 #include "exec/races.h"
 
 /* Which bytes of an allocation this launch has read with .nc, and which it has written. */
@@ -51,6 +52,15 @@ static _Noreturn void refuse_stray(const Access *access, uint64_t address)
                                                    : "which is not in global memory");
 }
 
+/* Counters must see every access, so with them no region is remembered. */
+static bool count(const Access *access, uint64_t offset)
+{
+    if (!access->site.warp->machine->counters)
+        return false;
+    counters_note_access(access, offset);
+    return true;
+}
+
 static void remember(Access *access, uint64_t address, uint64_t size, char *bytes, size_t stride)
 {
     access->known_address = address;
@@ -99,10 +109,11 @@ static char *global_bytes(Access *access, uint64_t address)
         refuse_address(access, address, "in constant memory");
 
     uint64_t offset = address - allocation->address;
+    bool is_counted = count(access, address);
     if (launch->kernel->reads_noncoherently &&
         (access->kind != ACCESS_READ || inst_has(access->site.inst, S_NC)))
         check_cache_use(access, allocation, offset);
-    else
+    else if (!is_counted)
         remember(access, allocation->address, allocation->size, allocation->bytes, 0);
     return allocation->bytes + offset;
 }
@@ -124,6 +135,7 @@ static char *shared_bytes(Access *access, uint64_t address)
             extent.size);
     if (warp->block->history)
         races_check(access, extent.offset + (uint32_t)offset, name, (uint32_t)offset);
+    count(access, extent.offset + offset);
     return warp->block->shared + extent.offset + offset;
 }
 
@@ -137,7 +149,8 @@ static char *local_bytes(Access *access, uint64_t address, uint64_t given)
                              warp->frame->top);
     if (access->kind == ACCESS_UPDATE)
         refuse(access, CUDA_ERROR_INVALID_ADDRESS_SPACE, "invalid", "in local memory");
-    remember(access, given - offset, warp->frame->top, warp->local, warp->local_stride);
+    if (!count(access, offset))
+        remember(access, given - offset, warp->frame->top, warp->local, warp->local_stride);
     return lane_local(warp, access->site.lane) + offset;
 }
 

@@ -2,6 +2,7 @@
  *
  * One block runs at a time, which keeps the working set small. Whenever a warp polls, one more
  * block is started, up to the number that the presented GPU would hold. */
+#include "exec/counters.h"
 #include "exec/races.h"
 #include "exec/report.h"
 
@@ -151,6 +152,9 @@ static void run_grid(Machine *machine)
     machine->shared_storage =
         kernel->shared_storage + (uint32_t)align_up(launch->dynamic_shared, 16);
 
+    if (launch->model->counts)
+        counters_start(machine);
+
     Grid grid = {.machine = machine};
     grid.total = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     grid.capacity = MULTIPROCESSORS *
@@ -167,6 +171,8 @@ static void run_grid(Machine *machine)
         if (outcome > TURN_RAN)
             watch_for_cycle(&grid);
     }
+    if (machine->counters)
+        counters_finish(machine);
     machine->status = CUDA_SUCCESS;
 }
 

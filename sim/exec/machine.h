@@ -119,6 +119,7 @@ struct Machine {
     VEC(Block *) resident;
     Frame **free_frames;                   /* by index of function */
     VEC(Allocation *) watched_allocations; /* those that have a `usage` */
+    struct Counters *counters;             /* NULL unless counts are wanted */
     bool progressed; /* something happened that may end a wait: memory changed, or a lane ended */
 };
 

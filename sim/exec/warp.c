@@ -1,5 +1,5 @@
 /* Schedules the groups of one warp, and runs their instructions. */
-#include "exec/machine.h"
+#include "exec/counters.h"
 
 /* Loop iterations in one turn, and the polls in vain after which a loop counts as waiting. */
 enum { TURN_ITERATIONS = 512, PATIENCE = 8 };
@@ -110,7 +110,8 @@ static Turn cut_short(Warp *warp, Group group)
     return polled ? TURN_POLLED : TURN_CUT_SHORT;
 }
 
-static Turn run_group(Warp *warp, Group group)
+/* Inlined with and without counting, which then costs nothing unless it is wanted. */
+static inline __attribute__((always_inline)) Turn run_group(Warp *warp, Group group, bool counts)
 {
     Frame *frame = warp->frame = group.frame;
     warp->banks[0] = frame->rows;
@@ -120,6 +121,8 @@ static Turn run_group(Warp *warp, Group group)
         LaneMask lanes = group.lanes;
         if (inst->guard)
             lanes &= (LaneMask)*row_at(warp, inst->guard) ^ inst->guard_flip;
+        if (counts)
+            counters_note_issue(warp, inst, lanes, group.lanes);
         if (!lanes || inst->flow == FLOW_NEXT) {
             if (lanes)
                 inst->run(warp, inst, lanes);
@@ -153,6 +156,7 @@ Turn warp_take_turn(Warp *warp)
     Turn turn = TURN_IDLE;
     Group group;
     while (turn <= TURN_RAN && take_earliest(warp, &group))
-        turn = run_group(warp, group);
+        turn =
+            warp->machine->counters ? run_group(warp, group, true) : run_group(warp, group, false);
     return turn;
 }

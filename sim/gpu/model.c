@@ -101,17 +101,25 @@ int model_driver_version(void)
     return (int)version;
 }
 
+const char *model_counts_file(void)
+{
+    return setting("HEDDLE_SIM_COUNTS");
+}
+
 bool model_from_environment(Model *model)
 {
-    uint64_t devices = 1, driver = DEFAULT_DRIVER, memory = 4ULL << 30, races = 1;
+    uint64_t devices = 1, driver = DEFAULT_DRIVER, memory = 4ULL << 30, races = 1, lines = 0;
     bool valid =
         read_architecture(model) && read_number("HEDDLE_SIM_DEVICES", 0, MAX_DEVICES, &devices) &&
         read_driver_version(&driver) && read_number("HEDDLE_SIM_MEMORY", 0, 16ULL << 30, &memory) &&
-        read_number("HEDDLE_SIM_RACES", 0, 1, &races);
+        read_number("HEDDLE_SIM_RACES", 0, 1, &races) &&
+        read_number("HEDDLE_SIM_COUNT_LINES", 0, 1, &lines);
     model->device_count = (int)devices;
     model->driver_version = (int)driver;
     model->memory_bytes = memory;
     model->finds_races = races;
+    model->counts = model_counts_file();
+    model->counts_lines = lines;
     return valid;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     const Architecture *architecture;
     int device_count, driver_version;
     size_t memory_bytes; /* of each device */
-    bool finds_races;
+    bool finds_races, counts, counts_lines;
 } Model;
 
 /* NULL if there is none. Those before sm_50 can be a module's target, but cannot be presented. */
@@ -37,6 +37,8 @@ const Architecture *architecture_find(unsigned sm);
 bool model_from_environment(Model *model);
 /* The one setting that can be asked for before initialisation. */
 int model_driver_version(void);
+/* Where the counts go, or NULL if none are wanted. */
+const char *model_counts_file(void);
 unsigned model_newest_ptx(const Model *model);
 unsigned model_reserved_shared(const Model *model);
 unsigned model_blocks_per_multiprocessor(const Model *model, unsigned threads, size_t shared_bytes);

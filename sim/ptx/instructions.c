@@ -40,7 +40,9 @@ Inst *instruction_imply(Parser *p, const char *mnemonic)
 {
     Token token = {TOKEN_WORD, mnemonic, (int)strlen(mnemonic), p->token.line};
     VEC_PUSH(p->scratch, &p->function->code, new_instruction(p, token));
-    return &VEC_LAST(&p->function->code);
+    Inst *inst = &VEC_LAST(&p->function->code);
+    inst->is_implied = true;
+    return inst;
 }
 
 static void set_targets(Parser *p, Inst *inst, const Token *labels, uint32_t count)

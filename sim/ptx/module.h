@@ -88,6 +88,7 @@ struct Inst {
     uint8_t type, source_type, space, rounding, mode; /* each a Suffix */
     uint8_t later_types[2], layouts[2], shape;        /* likewise, of a matrix instruction */
     bool short_address;
+    bool is_implied; /* added by the simulator, and not in the text */
     uint64_t suffixes[(SUFFIX_COUNT + 63) / 64];
     const struct Form *form;
     Call *call;

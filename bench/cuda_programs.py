@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cuda_cases
+import cuda_more_cases
 from cuda_runs import Case, Simulator, run_case
 from workloads import Command, WorkloadError, run
 
 BENCH = Path(__file__).resolve().parent
 SETS = {
     "first": (BENCH.parent / "tests/sim/Inputs/kernels", cuda_cases.CASES),
+    "second": (BENCH / "cuda", cuda_more_cases.CASES),
 }
 
 

@@ -156,8 +156,10 @@ void counters_note_access(const Access *access, uint64_t offset)
 {
     Machine *machine = access->site.warp->machine;
     Counters *counters = machine->counters;
-    /* An asynchronous copy was counted when it started. A GPU passes arguments in registers. */
-    if (access->site.inst != counters->latest || passes_parameter(access->site.inst))
+    /* An asynchronous copy was counted when it started, a GPU passes arguments in registers, and
+     * what a system call reads is the driver's affair. */
+    const Inst *inst = access->site.inst;
+    if (inst != counters->latest || passes_parameter(inst) || inst->call)
         return;
     counters->is_atomic = access->kind == ACCESS_UPDATE;
     Suffix space = access->found_space;

@@ -26,7 +26,11 @@ LOOP_SEEDS = range(8)
 TEST_SECONDS = 300
 # By device and name: the script in bench/, and its seconds.
 BENCHMARKS = {
-    "cuda": {"benchmark": ("beside_cuda.py", 170), "overlap": ("overlap.py", 80)},
+    "cuda": {
+        "benchmark": ("beside_cuda.py", 170),
+        "overlap": ("overlap.py", 80),
+        "ptx": ("time_ptx.py", 120),
+    },
     "vulkan": {"benchmark": ("beside_glsl.py", 170)},
 }
 # What --simulated takes for a GPU, and how the benchmarks are then run.

@@ -40,8 +40,9 @@ heddle_layer(lower heddle_front heddle_ir)
 heddle_layer(opt heddle_ir)
 heddle_layer(target heddle_opt spirv_headers)
 heddle_layer(host heddle_front)
-heddle_layer(compile heddle_lower heddle_target heddle_host heddle_devlib)
+heddle_layer(compile heddle_lower heddle_target heddle_host heddle_devlib heddle_prelude)
 include(cmake/device_library.cmake)
+include(cmake/prelude.cmake)
 
 # ---- What is installed. The build folder has the same tree. ----
 
@@ -60,6 +61,7 @@ endforeach()
 install(DIRECTORY include/heddle DESTINATION include)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/runtime/*.c src/api/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/api/nvrtc/")
 if(NOT TARGET opencl_headers)
     list(FILTER sources EXCLUDE REGEX "/src/api/opencl/")
 endif()
@@ -83,6 +85,8 @@ if(TARGET vulkan_headers)
     target_link_libraries(heddle_runtime PRIVATE vulkan_headers)
     set_source_files_properties(src/runtime/device.c PROPERTIES COMPILE_DEFINITIONS HEDDLE_HAS_VULKAN)
 endif()
+
+include(cmake/nvrtc.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS src/tools/heddle/*.c)
 add_library(no_image STATIC src/tools/no_image.c)

@@ -101,29 +101,73 @@ HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant 
                              &(HdProgramInput){.modules = modules, .variant = variant}, output);
 }
 
+static HdCompileStatus generate_ptx(HdStage *stage, HdModule *program, const HdPtxTarget *target,
+                                    bool is_standalone)
+{
+    HdText out = {.arena = stage->arena};
+    const HdCompileOptions *options = stage->options;
+    uint32_t needed = target->version;
+    uint32_t last =
+        options->last_ptx_version ? options->last_ptx_version : ptx_newest_version(INT_MAX);
+    if (last < needed) {
+        diag_error(stage->diags, (HdLoc){0}, "%s needs PTX %u.%u or later", target->name,
+                   needed / 10, needed % 10);
+        return COMPILE_FAILED;
+    }
+    HdPtxOptions ptx = {
+        target, opt_options(options),          options->line_markers, options->defers_refusals,
+        last,   .is_standalone = is_standalone};
+    ptx_generate(&out, program, compile_device_library, stage->diags, &ptx);
+    stage->output = text_bytes(&out);
+    return compile_end_phase(stage, PHASE_GENERATE_PTX) ? COMPILE_OK : COMPILE_FAILED;
+}
+
 static HdCompileStatus run_ptx(HdStage *stage, const void *context)
 {
     const HdProgramInput *input = context;
     HdModule *program;
     HdCompileStatus status = compile_link_program(stage, input->modules, &program);
-    if (status != COMPILE_OK)
-        return status;
+    return status == COMPILE_OK ? generate_ptx(stage, program, input->target, false) : status;
+}
 
-    HdText out = {.arena = stage->arena};
-    const HdCompileOptions *options = stage->options;
-    uint32_t needed = input->target->version;
-    uint32_t last =
-        options->last_ptx_version ? options->last_ptx_version : ptx_newest_version(INT_MAX);
-    if (last < needed) {
-        diag_error(stage->diags, (HdLoc){0}, "%s needs PTX %u.%u or later", input->target->name,
-                   needed / 10, needed % 10);
-        return COMPILE_FAILED;
+/* A whole program keeps only what its kernels and mapped variables reach, so functions that other
+ * modules may call are listed in such a variable. */
+static void keep_exported_functions(HdModule *module)
+{
+    HdGlobal list = {.align = sizeof(uint64_t), .is_mapped = true};
+    VEC_FOR_EACH(symbol, &module->symbols) {
+        if ((*symbol)->func && !(*symbol)->func->kernel && (*symbol)->linkage == SYMBOL_EXPORTED) {
+            VEC_PUSH(module->arena, &list.relocations,
+                     (HdRelocation){.offset = list.size, .symbol = *symbol});
+            list.size += sizeof(uint64_t);
+        }
     }
-    ptx_generate(&out, program, compile_device_library, stage->diags,
-                 &(HdPtxOptions){input->target, opt_options(options), options->line_markers,
-                                 options->defers_refusals, last});
-    stage->output = text_bytes(&out);
-    return compile_end_phase(stage, PHASE_GENERATE_PTX) ? COMPILE_OK : COMPILE_FAILED;
+    if (!list.size)
+        return;
+    list.data = arena_alloc(module->arena, list.size);
+    HdSymbol *symbol = ir_add_global(module, "__heddle_exported_functions");
+    symbol->linkage = SYMBOL_INTERNAL;
+    *symbol->global = list;
+}
+
+HdCompileStatus compile_standalone_ptx(HdStage *stage, HdModule *module, const HdPtxTarget *target)
+{
+    bool is_relocatable = stage->options->relocatable_device_code;
+    if (is_relocatable)
+        keep_exported_functions(module);
+    if (!ir_link_needed(module, stage->diags, compile_device_library))
+        return COMPILE_FAILED;
+    HdReach reach = compile_find_reach(module);
+    VEC_FOR_EACH(use, &reach.undefined) {
+        const HdSymbol *symbol = (*use)->symbol;
+        bool is_external = is_relocatable && !symbol->from_system_header;
+        if (!is_external && strcmp(symbol->name, PTX_DRIVER_ASSERT) != 0)
+            diag_error(stage->diags, (*use)->loc, "'%s' is not defined for the device",
+                       symbol->source_name);
+    }
+    if (!compile_end_phase(stage, PHASE_LINK_DEVICE))
+        return COMPILE_UNDEFINED_SYMBOLS;
+    return generate_ptx(stage, module, target, true);
 }
 
 HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,

@@ -27,5 +27,9 @@ HdBytes compile_keep(HdStage *stage, HdBytes bytes);
 /* Links modules with the device library, and keeps what kernels and mapped variables reach. */
 HdCompileStatus compile_link_program(HdStage *stage, HdBytes modules, HdModule **program);
 
+/* Consumes a module that has only been lowered, and makes the stage's output of it: see
+ * HdPtxOptions.is_standalone. */
+HdCompileStatus compile_standalone_ptx(HdStage *stage, HdModule *module, const HdPtxTarget *target);
+
 /* Charges the time since the previous phase ended. False if the stage has had an error. */
 bool compile_end_phase(HdStage *stage, HdPhase phase);

@@ -12,7 +12,9 @@ typedef struct {
     bool is_strict; /* -std=c17 rather than gnu17: `asm` and `typeof` are plain names */
     bool gnu89_inline, unsigned_char, short_enums;
     bool has_single_constants; /* one without a suffix is a float */
-    int arch;                  /* the one that C is parsed for; see HdArchView */
+    /* CUDA source that no host compiler checks; and in that, what names no side is the device's. */
+    bool is_device_only, defaults_to_device;
+    int arch; /* the one that C is parsed for; see HdArchView */
 } HdFrontOptions;
 
 /* See HdUnit's `id`. */

@@ -167,5 +167,8 @@ bool ir_link(HdModule *into, HdDiags *diags, HdBytes encoded)
 
 bool ir_link_needed(HdModule *into, HdDiags *diags, HdBytes library)
 {
-    return link_module(into, diags, library, true);
+    VEC_FOR_EACH(symbol, &into->symbols)
+        if ((*symbol)->linkage == SYMBOL_UNDEFINED)
+            return link_module(into, diags, library, true);
+    return true;
 }

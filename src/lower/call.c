@@ -125,14 +125,18 @@ static HdValue lower_variadic_arguments(HdLowering *l, const HdExpr *call, uint3
         return ir_const(l->b.fn, IR_PTR, 0);
 
     HdLvalue slots = {.address = ir_alloca(&l->b, size, SLOT_BYTES), .align = SLOT_BYTES};
+    const HdDecl *callee = lower_direct_callee(call);
+    bool packs = l->options->packs_printf && callee && strcmp(callee->symbol, "printf") == 0;
     uint64_t offset = 0;
     for (uint32_t i = first; i < call->args.count; i++) {
         HdExpr *arg = call->args.items[i];
-        bool widens = type_is_integer(arg->type) && type_size(arg->type) < SLOT_BYTES;
-        const HdType *type = widens ? type_basic(TYPE_LONG) : arg->type;
+        bool is_narrow = type_is_integer(arg->type) && type_size(arg->type) < SLOT_BYTES;
+        const HdType *type = !is_narrow ? arg->type : type_basic(packs ? TYPE_INT : TYPE_LONG);
+        uint64_t step = is_narrow && packs ? type_size(type) : SLOT_BYTES;
+        offset = (offset + step - 1) / step * step;
         HdValue value = lower_value_as(l, arg, type);
         lower_store(l, lower_subobject(l, slots, offset, type), value);
-        offset += slot_bytes(type);
+        offset += type_size(type);
     }
     return slots.address;
 }

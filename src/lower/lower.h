@@ -8,6 +8,8 @@ typedef struct {
     bool contract;     /* a * b + c within one expression may be fused: not -ffp-contract=off */
     bool signed_wraps; /* -fwrapv */
     bool whole_unit;   /* every function and variable is device code, as in the device library */
+    bool
+        packs_printf; /* its arguments as NVIDIA's driver reads them, and not in slots of 8 bytes */
 } HdLowerOptions;
 
 /* The unit's kernels, what it declares for the device, and all that those reach in it. The result

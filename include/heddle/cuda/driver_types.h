@@ -7,7 +7,9 @@
 #include "cuda_properties.h"
 #include "vector_types.h"
 
+#ifndef __CUDACC_RTC__
 #include <limits.h>
+#endif
 
 /* ---- Devices ---- */
 

@@ -101,7 +101,7 @@ HdExpr *cxx_function_value(HdCxx *x, HdExpr *expr, const HdType *type)
                         name->name->text);
     if (function->class)
         return cxx_refuse(x, expr->loc, "pointers to members are");
-    if (function->sketch->flags & SAYS_GLOBAL)
+    if (function->sketch->flags & SAYS_GLOBAL && !x->c.names_kernels)
         return cxx_refuse(x, expr->loc, "using a kernel (dynamic parallelism) is");
     function = cxx_use_function(x, function, expr->loc);
     HdExpr *value = check_decl_reference(&x->p, name->token, function->decl);

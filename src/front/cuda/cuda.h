@@ -35,7 +35,13 @@ typedef struct {
     const HdKernelRequest *requests;
     uint32_t request_count;
     bool exports_functions; /* -rdc: other files may call `__device__` functions */
+    /* The text ends in this many `__asm__(EXPRESSION);`, in the file CUDA_NAME_EXPRESSIONS. Each is
+     * the address of a kernel or variable, whose mangled name the array receives. */
+    uint32_t name_count;
+    const char **lowered_names;
 } HdCudaOptions;
+
+#define CUDA_NAME_EXPRESSIONS "<name expressions>"
 
 /* The device code for one architecture. Its `decls` are what must be lowered: the kernels, the
  * variables that the host can name, and exported functions. `range` receives the architectures for

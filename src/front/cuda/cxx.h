@@ -28,6 +28,7 @@ typedef struct {
     bool is_in_angles;     /* so `>` ends an expression */
     bool is_in_parameter;  /* which may turn out to be a pack */
     bool ignores_order;    /* of declarations */
+    bool names_kernels;    /* as only a name expression may */
     uint32_t dependence;   /* counts the uses of placeholders */
     VEC(HdPackIndex) indices;
     HdEntityList packs; /* those that have been used and not yet expanded */
@@ -555,6 +556,12 @@ bool cxx_parse_integer(HdCxx *x, int64_t *value);
 /* Replaces its initialiser by constants. Returns NULL, or why that cannot be done; that is empty
  * if an error has been reported. */
 const char *cxx_fold_variable(HdCxx *x, HdDecl *variable, bool is_optional);
+
+/* ---- unit.c and name_expressions.c ---- */
+
+/* Makes it one of the unit's `decls`. */
+void cxx_add_root(HdCxx *x, HdFunction *function, HdLoc loc);
+void cxx_lower_names(HdCxx *x);
 
 /* ---- mangle.c ---- */
 

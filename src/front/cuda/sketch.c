@@ -33,11 +33,26 @@ static void enter_name(HdArena *arena, HdMap *map, HdSketch *sketch)
     VEC_PUSH(arena, list, sketch);
 }
 
+/* A constant stays one that any code may use. */
+static bool is_for_device_by_default(const HdSketcher *s, const HdSketch *sketch)
+{
+    if (!s->source->options.defaults_to_device ||
+        sketch->flags & (SAYS_HOST | SAYS_GLOBAL | SAYS_SPACE))
+        return false;
+    if (sketch->kind != SKETCH_VARIABLE || s->outline->is_class || sketch->flags & SAYS_CONSTEXPR)
+        return sketch->kind == SKETCH_FUNCTION;
+    bool is_const = false;
+    for (const HdToken *token = sketch->first; token < sketch->name_start; token++)
+        is_const = token->kind == TOKEN_CONST || (is_const && token->kind != TOKEN_STAR);
+    return !is_const && sketch->name_start == sketch->name_token;
+}
+
 static HdSketch *add(const HdSketcher *s, HdSketch draft)
 {
     HdArena *arena = s->source->arena;
     HdOutline *outline = s->outline;
     HdSketch *sketch = arena_copy(arena, &draft, sizeof draft);
+    sketch->flags |= is_for_device_by_default(s, sketch) ? SAYS_DEVICE : 0;
     VEC_PUSH(arena, &outline->all, sketch);
     if (!sketch->name || sketch->flags & SAYS_INSTANTIATE)
         return sketch;
@@ -346,6 +361,12 @@ static const HdToken *read_function_end(const HdSketcher *s, HdSketch *draft, co
     return token;
 }
 
+static void pass_over(const HdSketcher *s, const HdToken *token)
+{
+    if (!s->source->first_passed_over && !s->outline->is_class)
+        s->source->first_passed_over = token;
+}
+
 static const HdToken *read_simple_declaration(const HdSketcher *s, HdSketch draft)
 {
     HdSketch *tag = NULL;
@@ -354,10 +375,20 @@ static const HdToken *read_simple_declaration(const HdSketcher *s, HdSketch draf
         HdSketch one = draft;
         one.declarator = token;
         token = read_declarator(s, &one, token);
-        if (!one.name && token->kind != TOKEN_COLON)
+        if (!one.name && token->kind != TOKEN_COLON) {
+            pass_over(s, draft.first);
             return skip_declaration(token);
+        }
+        /* Or else a missing semicolon could hide the kernel that follows. */
+        if (one.kind != SKETCH_FUNCTION && token->kind != TOKEN_SEMICOLON &&
+            token->kind != TOKEN_COMMA && token->kind != TOKEN_ASSIGN && token->kind != TOKEN_ASM &&
+            !token->reach)
+            pass_over(s, token);
         one.end = token = one.kind == SKETCH_FUNCTION ? read_function_end(s, &one, token)
                                                       : skip_expression(s->source, token, NULL);
+        for (const HdToken *in = one.name_end; !one.body && in < token; in = token_after(in))
+            if (in->kind == TOKEN_GLOBAL)
+                pass_over(s, in);
         HdSketch *sketch = add(s, one);
         if (tag && !tag->name && !tag->relative && one.kind == SKETCH_TYPEDEF &&
             one.declarator == one.name_token)
@@ -509,6 +540,10 @@ const char *sketch_file(HdCudaSource *source, HdLoc *where)
     const HdToken *too_deep = NULL;
     sketch_declarations((HdSketcher){source, source->global, .too_deep = &too_deep},
                         source->tokens.items);
+    if (!too_deep && source->options.is_device_only && source->first_passed_over) {
+        *where = source->first_passed_over->loc;
+        return "this is not a valid declaration, or the one before it lacks its ';'";
+    }
     if (!too_deep)
         return NULL;
     *where = too_deep->loc;

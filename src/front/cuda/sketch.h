@@ -95,6 +95,7 @@ struct HdCudaSource {
     HdMap templates; /* the names that some template has */
     HdMap numbers;   /* those that follow `int` or the like, and so are probably not templates */
     HdMap concepts;
+    const HdToken *first_passed_over; /* where a declaration was not understood, or NULL */
     HdName *constructor, *destructor, *conversion;
 };
 

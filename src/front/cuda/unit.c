@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void add_root(HdCxx *x, HdFunction *function, HdLoc loc)
+void cxx_add_root(HdCxx *x, HdFunction *function, HdLoc loc)
 {
     HdFunction *definition = cxx_use_function(x, function, (HdLoc){0});
     HdDecl *decl = definition->decl;
@@ -132,7 +132,7 @@ static void add_requested(HdCxx *x, const HdKernelRequest *request)
                   request->spelling);
     if (function) {
         function->requested_name = request->mangled_name;
-        add_root(x, function, request->loc);
+        cxx_add_root(x, function, request->loc);
     }
 }
 
@@ -155,7 +155,7 @@ static void add_declared(HdCxx *x, HdNameScope *scope, HdSketch *sketch)
     }
     cxx_leave(x, &detour, NULL);
     if (function && (function->sketch->flags & SAYS_GLOBAL || sketch->flags & SAYS_DEVICE))
-        add_root(x, function, sketch->name_token->loc);
+        cxx_add_root(x, function, sketch->name_token->loc);
 }
 
 static bool is_special_member(const HdCxx *x, const HdSketch *sketch)
@@ -182,7 +182,7 @@ static void export_members(HdCxx *x, HdClass *class)
                                       : (HdFunctionSet){0};
         VEC_FOR_EACH(function, &functions)
             if ((*function)->sketch == member && cxx_read_signature(x, *function))
-                add_root(x, *function, member->name_token->loc);
+                cxx_add_root(x, *function, member->name_token->loc);
     }
 }
 
@@ -230,6 +230,14 @@ static bool is_root(HdCxx *x, const HdSketch *sketch)
            (sketch->flags & SAYS_GLOBAL || is_exported);
 }
 
+static void check_assertion(HdCxx *x, HdNameScope *scope, const HdSketch *sketch)
+{
+    HdDetour detour = cxx_enter(x, scope, sketch->first, ERRORS_HEARD);
+    if (cxx_parse_static_assert(x))
+        cxx_error(x, sketch->first->loc, "static assertion failed for this architecture");
+    cxx_leave(x, &detour, NULL);
+}
+
 static void add_roots(HdCxx *x, HdNameScope *scope)
 {
     HdMap checked = {0};
@@ -241,6 +249,8 @@ static void add_roots(HdCxx *x, HdNameScope *scope)
         if (sketch->kind == SKETCH_CLASS && sketch->name && x->options->exports_functions &&
             !sketch->first->in_system_header)
             export_class(x, scope, sketch);
+        if (sketch->kind == SKETCH_ASSERTION && x->source->options.is_device_only)
+            check_assertion(x, scope, sketch);
         if (is_root(x, sketch))
             add_declared(x, scope, sketch);
         if (!is_own || x->options->arch == ARCH_HOST || map_get_pointer(&checked, sketch->name))
@@ -318,6 +328,7 @@ HdUnit *cuda_instantiate(HdCudaSource *source, HdDiags *diags, const HdCudaOptio
     for (uint32_t i = 0; i < options->request_count; i++)
         add_requested(x, &options->requests[i]);
     add_roots(x, x->global);
+    cxx_lower_names(x);
     for (uint32_t i = 0;
          i < x->queue.count && options->arch != ARCH_HOST && diags->errors <= DIAG_MAX_ERRORS; i++)
         cxx_parse_body(x, x->queue.items[i]);

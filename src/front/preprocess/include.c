@@ -40,6 +40,32 @@ static bool find_in_memory(const Preprocessor *pp, const char *name, Found *foun
     return false;
 }
 
+/* No disk resolves the `..` in a path between the dialect's own headers. */
+static const char *without_parents(HdArena *arena, const char *path)
+{
+    for (const char *up; (up = strstr(path, "/../"));) {
+        const char *folder = memrchr(path, '/', (size_t)(up - path));
+        if (!folder)
+            break;
+        path = arena_printf(arena, "%.*s%s", (int)(folder - path), path, up + strlen("/.."));
+    }
+    return path;
+}
+
+static bool find_at(Preprocessor *pp, const char *path, uint32_t next_folder, Found *found)
+{
+    const HdPreprocessOptions *options = pp->options;
+    HdNamedText own = {without_parents(pp->arena, path), {0}};
+    if (options->system_header)
+        own.text = options->system_header(options->context, own.name);
+    if (!own.text.data)
+        return find_on_disk(path, next_folder, found);
+    void **slot = map_slot(pp->arena, &pp->system_headers, own.name, strlen(own.name));
+    *slot = *slot ? *slot : arena_copy(pp->arena, &own, sizeof own);
+    *found = (Found){.path = own.name, .memory = *slot, .next_folder = next_folder};
+    return true;
+}
+
 static Found find(Preprocessor *pp, HeaderName header, bool is_next)
 {
     const PpFile *includer = &VEC_LAST(&pp->files);
@@ -52,18 +78,19 @@ static Found find(Preprocessor *pp, HeaderName header, bool is_next)
         find_on_disk(name, 0, &found);
         return found;
     }
-    if (header.is_quoted && !is_next) {
+    if (header.is_quoted && !is_next &&
+        (pp->files.count > 1 || !pp->options->skips_source_folder)) {
         const char *slash = strrchr(includer->path, '/');
         int folder_length = slash ? (int)(slash + 1 - includer->path) : 0;
         const char *path = arena_printf(pp->arena, "%.*s%s", folder_length, includer->path, name);
-        if (find_in_memory(pp, path, &found) || find_on_disk(path, 0, &found))
+        if (find_in_memory(pp, path, &found) || find_at(pp, path, 0, &found))
             return found;
     }
     for (uint32_t i = is_next ? includer->next_folder : 0; i < pp->options->include_folders.count;
          i++) {
         const char *folder = pp->options->include_folders.items[i];
         const char *separator = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
-        if (find_on_disk(arena_printf(pp->arena, "%s%s%s", folder, separator, name), i + 1, &found))
+        if (find_at(pp, arena_printf(pp->arena, "%s%s%s", folder, separator, name), i + 1, &found))
             break;
     }
     return found;
@@ -103,6 +130,18 @@ void pp_enter_source(Preprocessor *pp, HdNamedText source)
 {
     const HdNamedText *memory = arena_copy(pp->arena, &source, sizeof source);
     enter(pp, &(Found){.path = source.name, .memory = memory});
+
+    /* The file that is entered last is read first. */
+    uint32_t count = pp->options->first_includes.count;
+    Found *found = ARENA_ARRAY(pp->arena, Found, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = pp->options->first_includes.items[i];
+        found[i] = find(pp, (HeaderName){name, true}, false);
+        if (!found[i].path && !find_on_disk(name, 0, &found[i]))
+            pp_stop(pp, (HdLoc){0}, arena_printf(pp->arena, "cannot find '%s' to include", name));
+    }
+    while (count && !pp->has_stopped)
+        enter(pp, &found[--count]);
 }
 
 static HeaderName name_in_string(Preprocessor *pp, const PpToken *string)

@@ -50,6 +50,7 @@ typedef struct {
     PpSavedMacro *saved; /* by #pragma push_macro */
     uint32_t parameter;  /* counted from 1, while a definition is being read */
     bool is_settled;     /* whether it is too late for a predefined macro */
+    bool is_written;
 } PpName;
 
 typedef struct {
@@ -134,6 +135,7 @@ typedef struct {
     HdDiags *diags;
     const HdPreprocessOptions *options;
     HdMap names, sources;
+    HdMap system_headers; /* HdNamedTexts, by their paths */
 
     VEC(PpFile) files;
     VEC(PpCondition) conditions;

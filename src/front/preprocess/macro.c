@@ -154,6 +154,7 @@ void pp_define(Preprocessor *pp, PpScanner *scanner)
         return;
     PpMacro *macro = ARENA_NEW(pp->arena, PpMacro);
     macro->loc = pp_loc(pp, &start);
+    const char *after_name = scanner->at;
     Definition definition = {pp, scanner, macro, pp_scan(pp, scanner)};
     bool has_parameters = pp_is(&definition.token, "(") && !definition.token.has_space;
     bool is_valid =
@@ -171,6 +172,9 @@ void pp_define(Preprocessor *pp, PpScanner *scanner)
     }
     name->macro = macro;
     name->is_settled = true;
+    if (pp->options->note_macro)
+        pp->options->note_macro(pp->options->listener, name->text,
+                                (HdBytes){after_name, (size_t)(scanner->at - after_name)});
 }
 
 void pp_undefine(Preprocessor *pp, PpScanner *scanner)
@@ -179,6 +183,8 @@ void pp_undefine(Preprocessor *pp, PpScanner *scanner)
     if (is_macro_name(pp, &token)) {
         token.name->macro = NULL;
         token.name->is_settled = true;
+        if (pp->options->note_macro)
+            pp->options->note_macro(pp->options->listener, token.name->text, (HdBytes){0});
     }
 }
 

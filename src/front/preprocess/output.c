@@ -32,7 +32,7 @@ void pp_write_marker(Preprocessor *pp, const char *file, uint32_t line)
         end_line(out);
     text_printf(&out->text, "# %u ", line);
     text_put_quoted(&out->text, file, strlen(file));
-    text_putc(&out->text, '\n');
+    text_puts(&out->text, map_get_string(&pp->system_headers, file) ? " 3\n" : "\n");
     pp_spend(pp, strlen(file) / 2);
     out->file = file;
     out->line = line;
@@ -63,6 +63,10 @@ void pp_write(Preprocessor *pp, const PpToken *token, HdLoc loc)
     pp_spell(&out->text, &out->last, token);
     pp_spend(pp, token->length / 2);
     out->last = *token;
+    if (token->kind == PP_NAME && !token->name->is_written && pp->options->note_name) {
+        token->name->is_written = true;
+        pp->options->note_name(pp->options->listener, token->name->text);
+    }
     if (token->kind == PP_STRING)
         for (uint32_t i = 0; i < token->length; i++)
             out->line += token->text[i] == '\n';

@@ -157,29 +157,29 @@ static void print_call(HdPtxPrinter *p, const HdInst *call)
         const HdInst *arg = ir_arg(call, i);
         const char *value = ptx_in_register(p, arg);
         uint32_t bits = 8 * ir_type_size(arg->type);
-        ptx_emit(p, ".param .b%u arg%u", bits, i);
-        ptx_emit(p, "st.param.%s [arg%u], %s", ptx_type(p, arg->type, 'b'), i, value);
-        text_printf(&names, "%sarg%u", i > 1 ? ", " : "", i);
+        ptx_emit(p, ".param .b%u %sarg%u", bits, ptx_own(p), i);
+        ptx_emit(p, "st.param.%s [%sarg%u], %s", ptx_type(p, arg->type, 'b'), ptx_own(p), i, value);
+        text_printf(&names, "%s%sarg%u", i > 1 ? ", " : "", ptx_own(p), i);
         text_printf(&prototype, "%s.param .b%u _", i > 1 ? ", " : "", bits);
     }
     bool returns = call->type != IR_VOID;
     const char *result_type =
         returns ? PTX_FORMAT(p, ".param .b%u", 8 * ir_type_size(call->type)) : "";
     if (returns)
-        ptx_emit(p, "%s returned", result_type);
+        ptx_emit(p, "%s %sreturned", result_type, ptx_own(p));
+    const char *result = returns ? PTX_FORMAT(p, "(%sreturned), ", ptx_own(p)) : "";
     if (matches_callee(call)) {
-        ptx_emit(p, "call %s%s, (%s)", returns ? "(returned), " : "",
-                 ptx_name_of(p, ir_callee(call)->symbol), text_string(&names));
+        ptx_emit(p, "call %s%s, (%s)", result, ptx_name_of(p, ir_callee(call)->symbol),
+                 text_string(&names));
     } else {
         const char *callee = ptx_in_register(p, ir_arg(call, 0));
         ptx_emit(p, "prototype%u: .callprototype (%s%s) _ (%s)", call->id, result_type,
                  returns ? " _" : "", text_string(&prototype));
-        ptx_emit(p, "call %s%s, (%s), prototype%u", returns ? "(returned), " : "", callee,
-                 text_string(&names), call->id);
+        ptx_emit(p, "call %s%s, (%s), prototype%u", result, callee, text_string(&names), call->id);
     }
     if (returns)
-        ptx_emit(p, "ld.param.%s %s, [returned]", ptx_type(p, call->type, 'b'),
-                 ptx_register(p, call));
+        ptx_emit(p, "ld.param.%s %s, [%sreturned]", ptx_type(p, call->type, 'b'),
+                 ptx_register(p, call), ptx_own(p));
     text_puts(&p->body, "    }\n");
 }
 
@@ -199,7 +199,9 @@ void ptx_print_effect(HdPtxPrinter *p, const HdInst *inst)
         print_fence(p, inst);
     switch (inst->op) {
     case IR_ALLOCA:
-    case IR_SHARED: ptx_emit(p, "mov.u64 %s, object%u", ptx_register(p, inst), inst->id); break;
+    case IR_SHARED:
+        ptx_emit(p, "mov.u64 %s, %sobject%u", ptx_register(p, inst), ptx_own(p), inst->id);
+        break;
     case IR_LOAD:
     case IR_LOAD_WIDE:
     case IR_ATOMIC_LOAD: print_load(p, inst); break;

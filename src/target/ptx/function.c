@@ -141,7 +141,7 @@ static void print_terminator(HdPtxPrinter *p, const HdInst *inst)
         break;
     case IR_RETURN:
         if (inst->args.count)
-            ptx_emit(p, "st.param.%s [result], %s", ptx_type(p, p->fn->result, 'b'),
+            ptx_emit(p, "st.param.%s [%sresult], %s", ptx_type(p, p->fn->result, 'b'), ptx_own(p),
                      ptx_in_register(p, ir_arg(inst, 0)));
         ptx_emit(p, "ret");
         break;
@@ -187,9 +187,10 @@ static void print_parameter(HdPtxPrinter *p, const HdFunc *fn, uint32_t index)
     const HdKernelArg *arg = exact_argument(fn, index);
     uint32_t size = arg ? (uint32_t)arg->size : ir_type_size(fn->params.items[index]->type);
     if (arg && arg->is_by_value)
-        text_printf(p->out, ".param .align %u .b8 param%u[%u]", arg->align, index, size ? size : 1);
+        text_printf(p->out, ".param .align %u .b8 %sparam%u[%u]", arg->align, ptx_own(p), index,
+                    size ? size : 1);
     else
-        text_printf(p->out, ".param .b%u param%u", 8 * size, index);
+        text_printf(p->out, ".param .b%u %sparam%u", 8 * size, ptx_own(p), index);
 }
 
 static void print_bounds(HdPtxPrinter *p)
@@ -203,11 +204,13 @@ static void print_bounds(HdPtxPrinter *p)
 
 void ptx_print_signature(HdPtxPrinter *p, const HdFunc *fn)
 {
+    if (p->options->is_standalone && !fn->kernel && fn->symbol->linkage == SYMBOL_EXPORTED)
+        text_puts(p->out, ".visible ");
     text_puts(p->out, fn->kernel       ? ".visible .entry "
                       : fn->body.first ? ".func "
                                        : ".extern .func ");
     if (fn->result != IR_VOID)
-        text_printf(p->out, "(.param .b%u result) ", 8 * ir_type_size(fn->result));
+        text_printf(p->out, "(.param .b%u %sresult) ", 8 * ir_type_size(fn->result), ptx_own(p));
     text_printf(p->out, "%s(", ptx_name_of(p, fn->symbol));
     for (uint32_t i = 0; i < fn->params.count; i++) {
         text_puts(p->out, i ? ", " : "");
@@ -225,13 +228,13 @@ static void receive_parameters(HdPtxPrinter *p)
         const char *name = ptx_register(p, param);
         const HdKernelArg *arg = exact_argument(p->fn, i);
         if (arg && arg->is_by_value) {
-            ptx_emit(p, "mov.u64 %s, param%u", name, i);
+            ptx_emit(p, "mov.u64 %s, %sparam%u", name, ptx_own(p), i);
             continue;
         }
         const char *type = arg && arg->size < ir_type_size(param->type)
                                ? PTX_FORMAT(p, "u%u", 8 * (uint32_t)arg->size)
                                : ptx_type(p, param->type, 'u');
-        ptx_emit(p, "ld.param.%s %s, [param%u]", type, name, i);
+        ptx_emit(p, "ld.param.%s %s, [%sparam%u]", type, name, ptx_own(p), i);
         if (p->fn->kernel && param->type == IR_PTR)
             ptx_emit(p, "cvta.to.global.u64 %s, %s", name, name);
     }
@@ -258,8 +261,8 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
     IR_WALK(inst, &fn->body)
         if (inst->op == IR_ALLOCA || inst->op == IR_SHARED)
             text_printf(p->out, "    %s %s;\n", inst->op == IR_SHARED ? ".shared" : ".local",
-                        ptx_object(p, PTX_FORMAT(p, "object%u", inst->id), (uint64_t)inst->number,
-                                   inst->align));
+                        ptx_object(p, PTX_FORMAT(p, "%sobject%u", ptx_own(p), inst->id),
+                                   (uint64_t)inst->number, inst->align));
     text_printf(p->out, "%s}\n\n", text_string(&p->body));
     arena_free(p->arena);
 }

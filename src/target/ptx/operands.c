@@ -30,11 +30,22 @@ const char *ptx_symbol_name(HdArena *arena, const char *symbol)
     return text_string(&name);
 }
 
+/* Whether a client or another module may ask for it by name. */
+static bool is_public(const HdSymbol *symbol)
+{
+    if (symbol->global && symbol->global->is_mapped)
+        return true;
+    return symbol->linkage == SYMBOL_EXPORTED || symbol->linkage == SYMBOL_UNDEFINED;
+}
+
 const char *ptx_name_of(HdPtxPrinter *p, const HdSymbol *symbol)
 {
     const HdPtxGridKernel *grid = map_get_pointer(&p->grid_kernels, symbol);
     if (grid)
         return grid->entry;
+    if (p->options->is_standalone && is_public(symbol) &&
+        !text_starts_with(symbol->name, "heddle."))
+        return arena_strndup(p->arena, symbol->name, strcspn(symbol->name, "."));
     if (strcmp(symbol->name, GPU_ALLOCATE) == 0)
         return "malloc";
     return strcmp(symbol->name, GPU_RELEASE) == 0 ? "free"

@@ -26,6 +26,12 @@ typedef struct {
 
 #define PTX_FORMAT(p, ...) arena_printf((p)->arena, __VA_ARGS__)
 
+/* What goes before the name of a function's own parameter or object, which must hide no symbol. */
+static inline const char *ptx_own(const HdPtxPrinter *p)
+{
+    return p->options->is_standalone ? "$" : "";
+}
+
 /* operands.c */
 
 /* One instruction, without its semicolon. */

@@ -40,6 +40,20 @@ static void call_helpers(HdFunc *fn)
     }
 }
 
+static void call_driver(HdFunc *fn)
+{
+    IR_WALK(inst, &fn->body) {
+        ir_update_args(inst);
+        const char *name = inst->op == IR_PRINTF          ? PTX_DRIVER_PRINTF
+                           : inst->op == IR_HEAP_ALLOCATE ? GPU_ALLOCATE
+                           : inst->op == IR_HEAP_RELEASE  ? GPU_RELEASE
+                                                          : NULL;
+        HdBuilder b = ir_builder_before(fn, inst);
+        if (name)
+            ir_replace(inst, call_helper(&b, name, inst));
+    }
+}
+
 /* ---- What a kernel needs of the runtime ---- */
 
 typedef struct {
@@ -161,7 +175,7 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
         ptx_put_launch(out, launch, needs_of(launch->kernel));
     VEC_FOR_EACH(grid, &grids)
         ptx_put_grid_launch(out, grid, needs_of(grid->fn));
-    for_each_function(program, call_helpers);
+    for_each_function(program, options->is_standalone ? call_driver : call_helpers);
     if (!ir_link_needed(program, diags, library))
         return;
     opt_module(program, &gpu.opt);

@@ -11,7 +11,14 @@ typedef struct {
     /* A grid kernel that the target cannot run is no error here: see HdPtxKernel.refusal. */
     bool defers_refusals;
     uint32_t last_version; /* of PTX, that may be used; at least the target's */
+    /* For the driver alone, without heddle's runtime: symbols keep nvcc's names, PRINTF takes its
+     * arguments as vprintf does, and what is undefined is left to the driver or a linker. */
+    bool is_standalone;
 } HdPtxOptions;
+
+/* Two of the driver's functions, as symbols. */
+#define PTX_DRIVER_ASSERT "__assertfail"
+#define PTX_DRIVER_PRINTF "vprintf.driver"
 
 /* Consumes a linked whole program without undefined symbols, which need not be optimised yet. The
  * text also tells how to launch each kernel: see launch.h. `library` is the device library. */

@@ -79,6 +79,16 @@ static void print_initialiser(HdPtxPrinter *p, const HdSymbol *symbol)
     text_puts(p->out, end ? "}" : "");
 }
 
+/* The driver finds a variable by name even if other modules cannot. */
+static const char *standalone_linkage(const HdSymbol *symbol)
+{
+    if (symbol->linkage == SYMBOL_UNDEFINED)
+        return ".extern ";
+    if (!symbol->global->is_mapped || symbol->linkage == SYMBOL_INTERNAL)
+        return "";
+    return symbol->linkage == SYMBOL_WEAK ? ".weak " : ".visible ";
+}
+
 typedef enum { UNSEEN, OPEN, ANNOUNCED, PRINTED } HdProgress;
 
 /* A name must be declared before it is used, so what a variable points to comes first. Only one
@@ -100,7 +110,11 @@ static void print_variable(HdPtxPrinter *p, const HdSymbol *symbol, HdMap *state
 
     bool is_visible = *progress == ANNOUNCED || symbol->global->is_mapped ||
                       strcmp(symbol->name, HD_GPU_STATE) == 0;
-    print_declaration(p, symbol, is_visible ? ".visible " : "");
+    print_declaration(p, symbol,
+                      p->options->is_standalone && *progress != ANNOUNCED
+                          ? standalone_linkage(symbol)
+                      : is_visible ? ".visible "
+                                   : "");
     if (symbol->global->data)
         print_initialiser(p, symbol);
     text_puts(p->out, ";\n");

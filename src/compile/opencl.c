@@ -54,7 +54,9 @@ static HdCompileStatus run_opencl(HdStage *stage, const void *context)
     HdUnit *unit = front_parse(stage->arena, stage->diags, &front, input->source.name, text);
     if (!compile_end_phase(stage, PHASE_PARSE))
         return COMPILE_FAILED;
-    HdLowerOptions lower = {.contract = !forbids_contraction(text.data), .whole_unit = true};
+    HdLowerOptions lower = {.contract = !forbids_contraction(text.data),
+                            .whole_unit = true,
+                            .max_registers = stage->options->lower.max_registers};
     HdModule *module = lower_opencl_unit(stage->arena, stage->diags, &lower, unit);
     return compile_finish_unit(stage, compile_check_lowered(stage, module), input->kind);
 }

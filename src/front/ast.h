@@ -79,6 +79,7 @@ typedef struct {
     const char *source_name;
     const char *mangled_name; /* as nvcc's; the symbol adds the unit's id if it is internal */
     uint32_t max_threads, min_blocks; /* from __launch_bounds__, or 0 */
+    uint32_t max_registers;           /* from __maxnreg__, or 0 */
     /* Its parameters' types, with the layout of each class that they hold or point to. */
     const char *interface;
 } HdKernelDecl;

@@ -49,7 +49,7 @@
     X(NEW, "new") X(DELETE, "delete") X(THROW, "throw") X(TRY, "try") X(CATCH, "catch") \
     X(GLOBAL, "__global__") X(DEVICE, "__device__") X(HOST, "__host__") X(SHARED, "__shared__") \
     X(CONSTANT, "__constant__") X(MANAGED, "__managed__") X(NOINLINE, "__noinline__") \
-    X(LAUNCH_BOUNDS, "__launch_bounds__")
+    X(MAXNREG, "__maxnreg__") X(LAUNCH_BOUNDS, "__launch_bounds__")
 
 #define TOKEN_ENUM(id, text) TOKEN_##id,
 typedef enum {

@@ -59,3 +59,11 @@ void ir_append_facts(HdArena *arena, HdKernelInfo *into, const HdKernelInfo *fro
             VEC_PUSH(arena, &into->facts, fact);
     }
 }
+
+const HdKernelFact *ir_find_fact(const HdKernelInfo *kernel, HdFactKind kind)
+{
+    VEC_FOR_EACH(fact, &kernel->facts)
+        if (fact->kind == kind)
+            return fact;
+    return NULL;
+}

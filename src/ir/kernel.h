@@ -60,7 +60,9 @@ typedef enum {
       FIELD(SIGNED, "x"), FIELD(SIGNED, "y"), FIELD(SIGNED, "z")) \
     X(SIZE_HINT, "size.hint", "work_group_size_hint", \
       FIELD(SIGNED, "x"), FIELD(SIGNED, "y"), FIELD(SIGNED, "z")) \
-    X(VECTOR_HINT, "vector.hint", "vec_type_hint", FIELD(STRING, "type"))
+    X(VECTOR_HINT, "vector.hint", "vec_type_hint", FIELD(STRING, "type")) \
+    /* For each thread, from __maxnreg__ or -maxrregcount. */ \
+    X(MAX_REGISTERS, "registers.max", "register_limits", FIELD(SIGNED, "max_registers"))
 
 #define KERNEL_FACT_ENUM(id, ...) FACT_##id,
 typedef enum { KERNEL_FACTS(KERNEL_FACT_ENUM) FACT_COUNT } HdFactKind;
@@ -95,6 +97,12 @@ typedef struct {
 } HdKernelInfo;
 
 bool ir_fact_is_valid(const HdKernelFact *fact);
+/* The first of that kind, or NULL. */
+const HdKernelFact *ir_find_fact(const HdKernelInfo *kernel, HdFactKind kind);
+static inline uint64_t ir_fact_number(const HdKernelFact *fact, uint32_t field)
+{
+    return fact->values.items.items[field].integer;
+}
 /* Whether one launch suits both. */
 bool ir_kernels_take_same_args(const HdKernelInfo *a, const HdKernelInfo *b);
 /* Adds the facts of `from` as far as they hold for `archs`. One that `into` has for the

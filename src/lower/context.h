@@ -65,6 +65,8 @@ HdSymbol *lower_string(HdLowering *l, HdBytes bytes, uint32_t align);
 
 HdKernelArg lower_describe_argument(HdLowering *l, const HdDecl *parameter);
 /* Adds a grid kernel's attributes, shared variables and annotations to its metadata. */
+/* 0 sets no limit. */
+void lower_limit_registers(HdLowering *l, HdKernelInfo *kernel, uint32_t count);
 void lower_kernel_facts(HdLowering *l, HdKernelInfo *kernel, HdDecl *decl);
 
 /* An error, with notes on how device code gets there. */

@@ -105,6 +105,24 @@ static void describe_opencl_attributes(HdFactFinder *f, const HdDecl *decl)
     }
 }
 
+void lower_limit_registers(HdLowering *l, HdKernelInfo *kernel, uint32_t count)
+{
+    /* ptxas takes no other numbers. */
+    enum { FEWEST = 24, MOST = 255 };
+    if (count)
+        ADD_FACT(&((HdFactFinder){.l = l, .kernel = kernel}), FACT_MAX_REGISTERS, (HdLoc){0},
+                 number(count < FEWEST ? FEWEST
+                        : count > MOST ? MOST
+                                       : count));
+}
+
+/* What the source says of a kernel overrides the command line. */
+static uint32_t register_limit(const HdLowering *l, const HdDecl *decl)
+{
+    bool has_own = !l->is_opencl && (decl->kernel->max_threads || decl->kernel->max_registers);
+    return has_own ? decl->kernel->max_registers : l->options->max_registers;
+}
+
 void lower_kernel_facts(HdLowering *l, HdKernelInfo *kernel, HdDecl *decl)
 {
     HdFactFinder f = {.l = l, .kernel = kernel};
@@ -113,6 +131,7 @@ void lower_kernel_facts(HdLowering *l, HdKernelInfo *kernel, HdDecl *decl)
     else if (decl->kernel->max_threads)
         ADD_FACT(&f, FACT_LAUNCH_BOUNDS, decl->loc, number(decl->kernel->max_threads),
                  number(decl->kernel->min_blocks));
+    lower_limit_registers(l, kernel, register_limit(l, decl));
     VEC_FOR_EACH(it, &decl->annotations)
         ADD_FACT(&f, FACT_ANNOTATION, decl->loc, string(it->name), it->arguments);
     for (uint32_t i = 0; i < decl->params.count; i++) {

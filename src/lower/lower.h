@@ -10,6 +10,7 @@ typedef struct {
     bool whole_unit;   /* every function and variable is device code, as in the device library */
     bool
         packs_printf; /* its arguments as NVIDIA's driver reads them, and not in slots of 8 bytes */
+    uint32_t max_registers; /* -maxrregcount, or 0 */
 } HdLowerOptions;
 
 /* The unit's kernels, what it declares for the device, and all that those reach in it. The result

@@ -43,11 +43,24 @@ static void specialize_function(HdFunc *fn, HdTargetFacts target, const HdOptOpt
         opt_promote_memory(fn, options);
 }
 
+static void drop_foreign_facts(HdKernelInfo *kernel, int arch)
+{
+    uint32_t kept = 0;
+    VEC_FOR_EACH(fact, &kernel->facts)
+        if (fact->archs.low <= arch && arch <= fact->archs.high)
+            kernel->facts.items[kept++] = *fact;
+    kernel->facts.count = kept;
+}
+
 void opt_specialize(HdModule *program, HdTargetFacts target, const HdOptOptions *options)
 {
-    VEC_FOR_EACH(symbol, &program->symbols)
-        if ((*symbol)->func && (*symbol)->func->body.first)
-            specialize_function((*symbol)->func, target, options);
+    VEC_FOR_EACH(symbol, &program->symbols) {
+        HdFunc *fn = (*symbol)->func;
+        if (fn && fn->kernel)
+            drop_foreign_facts(fn->kernel, target.arch);
+        if (fn && fn->body.first)
+            specialize_function(fn, target, options);
+    }
 }
 
 static uint32_t bound_at(const HdInst *bounds, uint32_t index)
@@ -56,12 +69,19 @@ static uint32_t bound_at(const HdInst *bounds, uint32_t index)
     return bound->op == IR_CONST && bound->number > 0 ? (uint32_t)bound->number : 0;
 }
 
+uint32_t opt_register_limit(const HdFunc *kernel)
+{
+    const HdKernelFact *fact = ir_find_fact(kernel->kernel, FACT_MAX_REGISTERS);
+    return fact ? (uint32_t)ir_fact_number(fact, 0) : 0;
+}
+
 HdLaunchBounds opt_take_launch_bounds(HdFunc *kernel)
 {
-    HdLaunchBounds bounds = {0};
+    HdLaunchBounds bounds = {.max_registers = opt_register_limit(kernel)};
     IR_WALK(inst, &kernel->body) {
         if (inst->op == IR_LAUNCH_BOUNDS) {
-            bounds = (HdLaunchBounds){bound_at(inst, 0), bound_at(inst, 1), 0};
+            bounds.max_threads = bound_at(inst, 0);
+            bounds.min_blocks = bound_at(inst, 1);
             ir_remove(inst);
         }
     }

@@ -9,9 +9,9 @@ typedef struct {
     uint32_t ptx_version; /* 71 for PTX 7.1; 0 on any other target */
 } HdTargetFacts;
 
-/* Folds ARCH and HAS_FMA and drops the code that they rule out, at any level of optimisation. Then
- * expands those of expand.h's ops that the target lacks.
- * So too for the half-precision forms. */
+/* Folds ARCH and HAS_FMA and drops the code and facts that they rule out, at any level of
+ * optimisation. Then expands those of expand.h's ops that the target lacks. So too for the
+ * half-precision forms. */
 void opt_specialize(HdModule *program, HdTargetFacts target, const HdOptOptions *options);
 
 /* 0 where the source sets none. */
@@ -20,6 +20,8 @@ typedef struct {
     uint32_t max_registers; /* from __maxnreg__, or -maxrregcount where there is no other bound */
 } HdLaunchBounds;
 
+/* The `max_registers` of any specialised kernel, OpenMP's too. */
+uint32_t opt_register_limit(const HdFunc *kernel);
 /* Removes the LAUNCH_BOUNDS of a specialised kernel. */
 HdLaunchBounds opt_take_launch_bounds(HdFunc *kernel);
 

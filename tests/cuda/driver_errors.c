@@ -4,7 +4,7 @@
 // RUN: for name in DevicePrimaryCtxRetain CtxPushCurrent CtxPopCurrent StreamCreate MemHostAlloc \
 // RUN:     MemAlloc MemcpyHtoDAsync StreamSynchronize ModuleLoadDataEx ModuleGetGlobal \
 // RUN:     MemHostGetDevicePointer ModuleGetFunction CtxGetLimit CtxSetLimit FuncGetAttribute \
-// RUN:     OccupancyMaxActiveBlocksPerMultiprocessor EventCreate EventRecord LaunchKernel \
+// RUN:     EventCreate EventRecord LaunchKernel \
 // RUN:     MemcpyDtoHAsync; do \
 // RUN:   not %mocked MOCK_FAIL=$name:999 %t 2>&1 || exit 1; \
 // RUN: done | FileCheck %s
@@ -25,7 +25,7 @@ int main(void)
     // CHECK-COUNT-8: driver_errors.c:[[@LINE+2]]: heddle: error: cannot {{.*}} on device 0 ({{.*}}): {{.*}} (CUDA_ERROR_UNKNOWN)
     // FULL: driver_errors.c:[[@LINE+1]]: heddle: error: the device has no room for 'data' (16 bytes)
 #pragma omp target enter data map(to : data)
-    // CHECK-COUNT-11: driver_errors.c:[[@LINE+1]]: heddle: error: cannot {{.*}} (CUDA_ERROR_UNKNOWN)
+    // CHECK-COUNT-10: driver_errors.c:[[@LINE+1]]: heddle: error: cannot {{.*}} (CUDA_ERROR_UNKNOWN)
 #pragma omp target map(to : result)
     data[1] = fibonacci(data[0]) + result;
     // CHECK: driver_errors.c:[[@LINE+1]]: heddle: error: cannot copy to the host {{.*}} (CUDA_ERROR_UNKNOWN)

@@ -172,6 +172,14 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
                                                                   threads, shared_size, flags);
 }
 
+template <class T>
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size, T kernel, int blocks,
+                                                      int threads)
+{
+    return cudaOccupancyAvailableDynamicSMemPerBlock(shared_size, (const void *)kernel, blocks,
+                                                     threads);
+}
+
 template <class F> size_t __heddle_cuda_call(void *function, int threads)
 {
     return (*(F *)function)(threads);
@@ -188,6 +196,16 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid, int *threa
 {
     return __heddle_cuda_choose_block(grid, threads, (const void *)kernel, __heddle_cuda_call<F>,
                                       &shared_size, most_threads);
+}
+
+template <class F, class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *grid, int *threads,
+                                                                    T kernel, F shared_size,
+                                                                    int most_threads = 0,
+                                                                    unsigned = 0)
+{
+    return cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid, threads, kernel, shared_size,
+                                                          most_threads);
 }
 
 template <class T>

@@ -167,6 +167,8 @@ __HEDDLE_API(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, const v
              int threads, size_t shared_size);
 __HEDDLE_API(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *blocks,
              const void *kernel, int threads, size_t shared_size, unsigned flags);
+__HEDDLE_API(cudaOccupancyAvailableDynamicSMemPerBlock, size_t *shared_size, const void *kernel,
+             int blocks, int threads);
 
 /* For cudaOccupancyMaxPotentialBlockSize and its variants. */
 cudaError_t __heddle_cuda_choose_block(int *grid, int *threads, const void *stub,

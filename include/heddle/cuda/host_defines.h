@@ -10,6 +10,7 @@
 #define __constant__ __constant__
 #define __managed__ __managed__
 #define __launch_bounds__ __launch_bounds__
+#define __maxnreg__ __maxnreg__
 #else
 #define __host__
 #define __device__
@@ -18,6 +19,7 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __maxnreg__(n)
 #endif
 
 #define __forceinline__ __inline__ __attribute__((__always_inline__))
@@ -25,7 +27,6 @@
 #define __builtin_align__(n) __align__(n)
 #define __grid_constant__
 #define __inline_hint__
-#define __maxnreg__(n)
 #define __device_builtin__
 #define CUDARTAPI
 #define CUDART_CB

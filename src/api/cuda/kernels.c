@@ -186,6 +186,28 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     return API_DO(occupancy, kernel, threads, shared_size, blocks);
 }
 
+/* By bisection, so that the answer agrees with the device's count of blocks. */
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size, const void *stub,
+                                                      int blocks, int threads)
+{
+    API_ENTER_KERNEL(stub);
+    API_REQUIRE(shared_size && blocks > 0 && threads > 0, InvalidValue);
+    int low = 0, high, resident;
+    API_TRY(call.ops->occupancy(call.device, kernel, threads, 0, &resident));
+    API_REQUIRE(resident >= blocks, InvalidValue);
+    API_TRY(call.ops->get_kernel_attribute(call.device, kernel, KERNEL_MAX_DYNAMIC_SHARED, &high));
+    while (low < high) {
+        int middle = high - (high - low) / 2;
+        API_TRY(call.ops->occupancy(call.device, kernel, threads, (size_t)middle, &resident));
+        if (resident >= blocks)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    *shared_size = (size_t)low;
+    return cudaSuccess;
+}
+
 /* The largest block among those that put the most threads on a multiprocessor. */
 cudaError_t __heddle_cuda_choose_block(int *grid, int *threads, const void *stub,
                                        size_t (*shared_size)(void *context, int threads),

@@ -99,6 +99,21 @@ static void parse_launch_bounds(HdCxx *x, HdCxxAttributes *attributes, HdLoc loc
     }
 }
 
+static void parse_register_limit(HdCxx *x, HdCxxAttributes *attributes, HdLoc loc)
+{
+    HdExprList args = cxx_parse_list(x);
+    if (args.count != 1) {
+        cxx_error(x, loc, "'__maxnreg__' takes one argument");
+        return;
+    }
+    HdExpr *value = cxx_constant(x, args.items[0], type_basic(TYPE_LONG));
+    if (check_failed(value))
+        return;
+    if (value->integer == 0 || value->integer > INT32_MAX)
+        cxx_error(x, args.items[0]->loc, "'__maxnreg__' needs a positive number of registers");
+    attributes->max_registers = (uint32_t)value->integer;
+}
+
 static bool is_word(const HdToken *token, const char *word)
 {
     const char *text = token->name->text;
@@ -170,10 +185,12 @@ void cxx_parse_attributes(HdCxx *x, HdCxxAttributes *attributes)
         const HdToken *after = token_after(first->kind == TOKEN_LBRACKET ? first : first + 1);
         if (first->kind == TOKEN_ALIGNAS)
             parse_alignas(x, attributes);
-        else if (first->kind != TOKEN_LAUNCH_BOUNDS)
+        else if (first->kind != TOKEN_LAUNCH_BOUNDS && first->kind != TOKEN_MAXNREG)
             parse_group(x, attributes, first + 1 + (first->kind == TOKEN_ATTRIBUTE));
         else if (expands_pack(first))
-            cxx_stop(x, first->loc, "the attribute '__launch_bounds__' does not take a pack");
+            cxx_stop(x, first->loc, "the attribute '%s' does not take a pack", first->name->text);
+        else if (x->options->arch != ARCH_HOST && first->kind == TOKEN_MAXNREG)
+            parse_register_limit(x, attributes, first->loc);
         else if (x->options->arch != ARCH_HOST)
             parse_launch_bounds(x, attributes, first->loc);
         cxx_go_to(x, after);

@@ -127,7 +127,7 @@ typedef struct {
     HdAttributeList list;
     uint32_t align;
     HdAnnotationList annotations;
-    uint32_t launch_bounds[2];
+    uint32_t launch_bounds[2], max_registers;
 } HdCxxAttributes;
 
 typedef struct {

@@ -367,7 +367,11 @@ static void merge_attributes(HdCxx *x, HdFunction *definition, const HdFunction 
             decl->kernel->max_threads = attributes->launch_bounds[0];
             decl->kernel->min_blocks = attributes->launch_bounds[1];
         }
+        if (decl->kernel && !decl->kernel->max_registers)
+            decl->kernel->max_registers = attributes->max_registers;
     }
+    if (decl->kernel && decl->kernel->max_threads && decl->kernel->max_registers)
+        cxx_error(x, decl->loc, "a kernel cannot have both '__launch_bounds__' and '__maxnreg__'");
 }
 
 static void make_decl(HdCxx *x, HdFunction *definition, const HdFunction *declaration,

@@ -9,7 +9,7 @@ const HdToken *skip_attributes(const HdToken *token)
         if (token->kind == TOKEN_LBRACKET && token[1].kind == TOKEN_LBRACKET)
             token = token_after(token);
         else if (token->kind == TOKEN_ATTRIBUTE || token->kind == TOKEN_ALIGNAS ||
-                 token->kind == TOKEN_LAUNCH_BOUNDS)
+                 token->kind == TOKEN_MAXNREG || token->kind == TOKEN_LAUNCH_BOUNDS)
             token = token_after(token + 1);
         else
             return token;

@@ -20,6 +20,7 @@ const HdToken *syntax_after_attribute(const HdToken *token)
     case TOKEN_LBRACKET: return token[1].kind == TOKEN_LBRACKET ? token_after(token) : token;
     case TOKEN_ATTRIBUTE:
     case TOKEN_ALIGNAS:
+    case TOKEN_MAXNREG:
     case TOKEN_LAUNCH_BOUNDS:
         return token[1].kind == TOKEN_LPAREN ? token_after(token + 1) : token + 1;
     case TOKEN_DEVICE:

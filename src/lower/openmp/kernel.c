@@ -59,6 +59,7 @@ static void lower_kernel(HdLowering *l, const HdOmpDirective *directive)
     fn->symbol->source_name = directive->function->name;
     fn->symbol->loc = directive->loc;
     fn->kernel = ARENA_NEW(l->arena, HdKernelInfo);
+    lower_limit_registers(l, fn->kernel, l->options->max_registers);
 
     lower_begin_kernel(l, fn, directive->loc);
     VEC_FOR_EACH(capture, &offload->captures)

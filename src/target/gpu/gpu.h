@@ -43,6 +43,7 @@ struct HdGpuLaunch {
     uint32_t argument_count; /* the source's */
     HdGridFill fill;
     bool shares_by_thread; /* an iteration is one thread's work, not a whole block's */
+    bool is_block_free;    /* no clause gives its size, and no thread asks for it */
     const char *blocks;    /* 0 leaves the choice to `fill` */
     const char *threads, *iterations;
     /* For each, the kernel has two more parameters: see gpu_reciprocal. */

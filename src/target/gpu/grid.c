@@ -248,6 +248,17 @@ static HdValue block_size(HdGpuPlanner *p, HdBuilder *b)
     return ir_binary(b, IR_SMIN, size, value_or(b, limit, GPU_MAX_THREADS));
 }
 
+static bool is_block_free(const HdGpuPlanner *p)
+{
+    if (!p->teams || !ir_is_const(ir_arg(p->teams, 1), 0) || p->launch.fill == GRID_ONE ||
+        !p->has_regions || p->threads_use_heap || (p->uses & (USES_THREAD_NUMBERS | USES_POLLING)))
+        return false;
+    IR_WALK(inst, &p->fn->body)
+        if (plan_is_region(p, inst) && !ir_is_const(ir_arg(inst, 0), 0))
+            return false;
+    return true;
+}
+
 void grid_describe(HdGpuPlanner *p)
 {
     /* These values are only for the host, so they go into no block of the kernel. */
@@ -260,4 +271,5 @@ void grid_describe(HdGpuPlanner *p)
     }
     p->launch.threads = formula_of(p->fn, block_size(p, &b));
     p->clamps_threads |= !p->launch.threads;
+    p->launch.is_block_free = is_block_free(p);
 }

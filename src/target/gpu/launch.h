@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "support/vec.h"
+#include "target/gpu/occupancy.h"
 
 enum {
     GPU_NEEDS_OUTPUT = 1, /* it may print or abort: see <heddle/gpu_abi.h> */
@@ -11,11 +12,7 @@ enum {
     GPU_NEEDS_HEAP = 4,   /* it calls malloc */
 };
 
-enum {
-    GPU_MAX_DIVISORS = 8,
-    GPU_MAX_EXTRA_ARGUMENTS = 2 * GPU_MAX_DIVISORS,
-    GPU_USUAL_BLOCK = 256
-};
+enum { GPU_MAX_DIVISORS = 8, GPU_MAX_EXTRA_ARGUMENTS = 2 * GPU_MAX_DIVISORS };
 
 typedef struct HdGpuLaunch HdGpuLaunch;
 typedef struct HdGpuRecipe HdGpuRecipe;
@@ -29,8 +26,12 @@ const HdGpuRecipe *gpu_read_recipe(HdArena *arena, const char *text, uint32_t ar
 typedef struct {
     uint32_t processors;
     uint32_t max_block;
-    uint32_t resident_threads; /* per processor: the occupancy with blocks of GPU_USUAL_BLOCK */
+    uint32_t resident_threads;           /* per processor: a guess, for a GPU without an `sm` */
+    uint32_t sm, registers, shared_size; /* as in occupancy.h */
 } HdGpuLimits;
+
+/* The usual size of a block, unless another lets more warps run at once. */
+uint32_t gpu_choose_block(uint32_t sm, HdKernelDemand usual, uint32_t max_block);
 
 typedef struct {
     uint32_t blocks, threads; /* in the x dimension; no dynamic shared memory is needed */

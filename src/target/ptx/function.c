@@ -200,6 +200,8 @@ static void print_bounds(HdPtxPrinter *p)
         text_printf(p->out, "\n.maxntid %u, 1, 1", grid->bounds.max_threads);
     if (grid && grid->bounds.max_threads && grid->bounds.min_blocks)
         text_printf(p->out, "\n.minnctapersm %u", grid->bounds.min_blocks);
+    if (p->fn->kernel && opt_register_limit(p->fn))
+        text_printf(p->out, "\n.maxnreg %u", opt_register_limit(p->fn));
 }
 
 void ptx_print_signature(HdPtxPrinter *p, const HdFunc *fn)

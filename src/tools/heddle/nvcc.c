@@ -2,6 +2,7 @@
 #include "tools/heddle/command.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@ typedef struct {
     HdArena *arena;
     HdDiags *diags;
     HdWords out;
+    bool awaits_register_count; /* as the next of ptxas's options */
 } HdNvcc;
 
 typedef struct HdNvccFlag HdNvccFlag;
@@ -129,6 +131,27 @@ static void choose_contraction(HdNvcc *n, const HdNvccFlag *flag, const char *va
     n->command->options.lower.contract = is_true(n, flag, value);
 }
 
+static void limit_registers(HdNvcc *n, const HdNvccFlag *flag, const char *value)
+{
+    (void)flag;
+    char *end;
+    long count = strtol(value, &end, 10);
+    if (end == value || *end || count < 0 || count > INT32_MAX)
+        diag_error(n->diags, (HdLoc){0}, "'-maxrregcount' takes a number, not '%s'", value);
+    n->command->options.lower.max_registers = (uint32_t)count;
+}
+
+/* Of ptxas's options, only the limit on registers can be written into PTX. */
+static void read_assembler_options(HdNvcc *n, const HdNvccFlag *flag, const char *value)
+{
+    char *rest = arena_strndup(n->arena, value, strlen(value));
+    for (const char *word; (word = strtok_r(rest, ", =", &rest));) {
+        if (n->awaits_register_count)
+            limit_registers(n, flag, word);
+        n->awaits_register_count = !strcmp(word + strspn(word, "-"), "maxrregcount");
+    }
+}
+
 static void mark_lines(HdNvcc *n, const HdNvccFlag *flag, const char *value)
 {
     n->command->options.line_markers = true;
@@ -185,6 +208,8 @@ static const HdNvccFlag flags[] = {
     {"ptx", "ptx", false, rename_to, "--emit=ptx"},
     {"lineinfo", "generate-line-info", false, mark_lines, NULL},
     {"G", "device-debug", false, mark_lines, "-D__CUDACC_DEBUG__"},
+    {"maxrregcount", "maxrregcount", true, limit_registers, NULL},
+    {"Xptxas", "ptxas-options", true, read_assembler_options, NULL},
     {"fmad", "fmad", true, choose_contraction, NULL},
     {"default-stream", "default-stream", true, choose_default_stream, "stream 0 is the legacy stream, whose order is stricter"},
     {"expt-relaxed-constexpr", "expt-relaxed-constexpr", false, define, "-D__CUDACC_RELAXED_CONSTEXPR__"},
@@ -208,11 +233,9 @@ static const HdNvccFlag flags[] = {
     {NULL, "generate-dependencies-with-compile", false, rename_to, "-MD"},
     {NULL, "dependency-output", true, pass_value, "-MF"},
 
-    {"maxrregcount", "maxrregcount", true, warn_unless_false, "the GPU's driver allots registers"},
     {"ftz", "ftz", true, warn_unless_false, "subnormal numbers are kept"},
     {"prec-div", "prec-div", true, NULL, NULL},
     {"prec-sqrt", "prec-sqrt", true, NULL, NULL},
-    {"Xptxas", "ptxas-options", true, NULL, NULL},
     {"Xnvlink", "nvlink-options", true, NULL, NULL},
     {"Xfatbin", "fatbin-options", true, NULL, NULL},
     {"Xcudafe", NULL, true, NULL, NULL},
@@ -345,6 +368,8 @@ HdWords nvcc_translate(HdCommand *command, HdArena *arena, HdDiags *diags, HdWor
 {
     HdNvcc n = {.command = command, .arena = arena, .diags = diags};
     translate(&n, words);
+    if (n.awaits_register_count)
+        diag_error(diags, (HdLoc){0}, "missing argument to ptxas's '-maxrregcount'");
     return n.out;
 }
 

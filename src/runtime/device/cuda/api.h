@@ -51,7 +51,9 @@ typedef struct {
     X(CU_DEVICE_CPU,                                -1) \
     X(CU_EVENT_DISABLE_TIMING,                      2) \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,      0) \
+    X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,          1) \
     X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,           3) \
+    X(CU_FUNC_ATTRIBUTE_NUM_REGS,                   4) \
     X(CU_JIT_ERROR_LOG_BUFFER,                      5) \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,           6) \
     X(CU_JIT_GENERATE_LINE_INFO,                    13) \

@@ -92,19 +92,23 @@ static void load_module(HdGpu *gpu, const HdImage *image, HdCudaModule *module)
         module->output = cuda_output_connect(gpu, state, module->code.needs & GPU_NEEDS_OUTPUT);
 }
 
+static uint32_t read_attribute(const HdGpu *gpu, CUfunction function, int attribute)
+{
+    int value;
+    cuda_check(gpu, gpu->api->FuncGetAttribute(&value, attribute, function),
+               "read the kernel's limits");
+    return (uint32_t)value;
+}
+
 static HdGpuLimits read_limits(const HdGpu *gpu, CUfunction function)
 {
-    static const char action[] = "read the kernel's limits";
-    const HdCudaApi *api = gpu->api;
-    int max_block, blocks;
-    cuda_check(gpu,
-               api->FuncGetAttribute(&max_block, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
-               action);
-    int block = max_block < GPU_USUAL_BLOCK ? max_block : GPU_USUAL_BLOCK;
-    cuda_check(gpu, api->OccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, block, 0),
-               action);
-    return (HdGpuLimits){gpu->processors, (uint32_t)max_block,
-                         (uint32_t)(block * (blocks ? blocks : 1))};
+    return (HdGpuLimits){
+        .processors = gpu->processors,
+        .max_block = read_attribute(gpu, function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+        .sm = gpu->sm,
+        .registers = read_attribute(gpu, function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+        .shared_size = read_attribute(gpu, function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+    };
 }
 
 static HdCudaKernel *prepare_kernel(HdGpu *gpu, HdCudaModule *module, const char *symbol)

@@ -148,10 +148,10 @@ void vulkan_launch(HdDevice *device, const HdLaunch *launch)
     HdVulkanGpu *gpu = vulkan_gpu_of(device);
     HdVulkanKernel *kernel = (HdVulkanKernel *)launch->kernel->handle;
     const HdSpirvKernel *code = kernel->code;
-    HdGpuLimits limits = {
-        gpu->processors,
-        smaller(kernel->max_threads, gpu->properties.limits.maxComputeWorkGroupSize[0]),
-        RESIDENT_THREADS};
+    HdGpuLimits limits = {.processors = gpu->processors,
+                          .max_block = smaller(kernel->max_threads,
+                                               gpu->properties.limits.maxComputeWorkGroupSize[0]),
+                          .resident_threads = RESIDENT_THREADS};
     HdGpuGrid plan =
         gpu_follow_recipe(code->recipe, &limits, launch->arguments, launch->teams, launch->threads);
     void *arguments[code->argument_count + GPU_MAX_EXTRA_ARGUMENTS];

@@ -2,6 +2,8 @@
 
 add_executable(heddle-opt tools/heddle-opt.c)
 target_link_libraries(heddle-opt PRIVATE heddle_opt)
+add_executable(wrong-pass tools/wrong-pass.c)
+target_link_libraries(wrong-pass PRIVATE heddle_opt)
 add_executable(ir-faults tools/ir-faults.c)
 target_link_libraries(ir-faults PRIVATE heddle_ir)
 add_executable(mutate tools/mutate.c)

@@ -8,6 +8,7 @@
 #include "ir/binary.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/divergent_barriers.h"
 
 typedef struct {
     const char *path;
@@ -57,6 +58,7 @@ bool compile_optimise(HdStage *stage, HdModule *module)
     opt_module(module,
                &(HdOptOptions){.level = stage->options->level, .verify = stage->options->verify});
     verify(stage, module, "optimisation");
+    opt_warn_of_divergent_barriers(module, stage->diags);
     return compile_end_phase(stage, PHASE_OPTIMISE);
 }
 

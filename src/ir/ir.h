@@ -103,7 +103,8 @@ typedef enum {
     X(LOCK_FREE, "lockfree") \
     /* WORKSHARE: who shares it. PARALLEL: like a TEAMS, it has nothing around it but what its */ \
     /* own clauses and loop need. A back end may also make a BARRIER span teams. */ \
-    /* A SYNC_WARP is over lanes if they all reach that very instruction. */ \
+    /* A SYNC_WARP is over lanes if they all reach that very instruction, and an IF if */ \
+    /* they all go one way. */ \
     X(OVER_TEAMS, "teams") \
     X(OVER_THREADS, "threads") \
     X(OVER_LANES, "lanes") \
@@ -145,7 +146,8 @@ struct HdInst {
      * So may a LOAD or STORE that has more, which lets it merge with its neighbours. */
     HdIrMemory memory;
     uint32_t align;
-    uint32_t id; /* unique in the function and below its `value_count`, to index side tables */
+    uint32_t id;     /* unique in the function and below its `value_count`, to index side tables */
+    uint32_t origin; /* what it is or was copied from, for the check in opt/convergence.h */
     HdValueList args;
     union {
         /* Of a CONST: its bits in every lane. An i32 is sign-extended, a bool is 0 or 1, and an f32

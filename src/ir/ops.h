@@ -323,6 +323,7 @@ enum {
     X(SUBGROUP_INDEX, "subgroup.index", TYS_I32,     T,     NONE, NONE, NONE, NONE,   OP_PURE) \
     X(SUBGROUP_ELECT, "subgroup.elect", TYS_BOOL,    T,     NONE, NONE, NONE, NONE,   OP_CONVERGENT) \
     X(SUBGROUP_REDUCE, "subgroup.reduce", TYS_NUMBER, T,    T,    NONE, NONE, COMBINER, OP_CONVERGENT) \
+    X(SUBGROUP_SCAN, "subgroup.scan",  TYS_NUMBER,   T,     T,    NONE, NONE, COMBINER, OP_CONVERGENT) /* exclusive */ \
     X(SUBGROUP_SHUFFLE, "subgroup.shuffle", TYS_I32, T,     T,    T,    NONE, NONE,   OP_CONVERGENT) \
     X(SUBGROUP_BALLOT, "subgroup.ballot", TYS_I32,   T,     BOOL, NONE, NONE, NONE,   OP_CONVERGENT) \
     /* Vulkan's launch: the push constant at offset imm, the specialisation constant imm, and the */ \

@@ -213,7 +213,7 @@ static uint32_t allowed_flags(const HdInst *inst)
     case IR_SHL:
     case IR_SEXT:
     case IR_TRUNC: return IR_NO_WRAP;
-    case IR_IF: return inst->flags & IR_LIKELY ? IR_LIKELY : IR_UNLIKELY;
+    case IR_IF: return IR_OVER_LANES | (inst->flags & IR_LIKELY ? IR_LIKELY : IR_UNLIKELY);
     case IR_LOOP: return IR_LOCK_FREE | IR_INDEPENDENT | IR_LIKELY;
     case IR_PARALLEL: return IR_OVER_TEAMS;
     case IR_BARRIER: return IR_OVER_TEAMS | IR_TEAM_SCOPE;

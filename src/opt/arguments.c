@@ -34,17 +34,14 @@ bool opt_read_arguments_in_place(HdFunc *fn)
 
 bool opt_fold_block_size(HdFunc *fn)
 {
-    const HdAnnotationValue *sizes = NULL;
-    for (uint32_t i = 0; fn->kernel && i < fn->kernel->facts.count; i++)
-        if (fn->kernel->facts.items[i].kind == FACT_REQUIRED_SIZE)
-            sizes = fn->kernel->facts.items[i].values.items.items;
-    if (!sizes)
+    int64_t sizes[IR_AXES];
+    if (!fn->kernel || !ir_required_block_size(fn->kernel, sizes))
         return false;
     bool changed = false;
     IR_WALK(inst, &fn->body) {
         ir_update_args(inst);
         if (inst->op == IR_BLOCK_SIZE) {
-            ir_replace(inst, ir_const(fn, IR_I32, (int64_t)sizes[inst->number].integer));
+            ir_replace(inst, ir_const(fn, IR_I32, sizes[inst->number]));
             changed = true;
         }
     }

@@ -34,6 +34,7 @@ HdInst *edit_copy(HdBuilder *b, const HdInst *inst)
     copy->align = inst->align;
     copy->number = inst->number;
     copy->loc = inst->loc;
+    copy->origin = inst->origin;
     VEC_FOR_EACH(arg, &inst->args)
         ir_add_arg(b->fn, copy, *arg);
     return copy;

@@ -13,6 +13,10 @@ bool opt_pack_narrow_accesses(HdFunc *fn);
 /* Where a kernel requires one size of its blocks. */
 bool opt_fold_block_size(HdFunc *fn);
 
+/* For code that is one thread's: see docs/synchronisation.md. */
+HdPass opt_remove_barriers, opt_combine_atomics_in_warps, opt_combine_atomics_in_subgroups,
+    opt_mark_uniform_branches;
+
 /* `visit` sees callees before their callers, each after its own calls were inlined. */
 void opt_inline(HdModule *module, const HdOptOptions *options,
                 void (*visit)(HdFunc *, const HdOptOptions *));

@@ -1,6 +1,7 @@
 /* The order of the passes. */
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/convergence.h"
 #include "opt/passes.h"
 
 #include <stdio.h>
@@ -9,10 +10,8 @@
 
 enum { MAX_CLEAN_UP_ROUNDS = 6, MAX_LOOP_ROUNDS = 8 };
 
-void opt_finish_pass(HdFunc *fn, const HdOptOptions *options, const char *name)
+static void stop_at_fault(HdFunc *fn, const char *name, const char *fault)
 {
-    arena_free(opt_scratch(fn));
-    const char *fault = options->verify ? ir_verify_func(fn) : NULL;
     if (!fault)
         return;
     HdText dump = {.arena = fn->module->arena};
@@ -21,9 +20,18 @@ void opt_finish_pass(HdFunc *fn, const HdOptOptions *options, const char *name)
     abort();
 }
 
+void opt_finish_pass(HdFunc *fn, const HdOptOptions *options, const char *name)
+{
+    arena_free(opt_scratch(fn));
+    stop_at_fault(fn, name, options->verify ? ir_verify_func(fn) : NULL);
+}
+
 bool opt_run(HdFunc *fn, const HdOptOptions *options, HdPass *pass, const char *name)
 {
+    const HdControlMap *control = options->verify ? convergence_record(fn) : NULL;
     bool changed = pass(fn);
+    if (control && changed)
+        stop_at_fault(fn, name, convergence_check(fn, control));
     opt_finish_pass(fn, options, name);
     return changed;
 }
@@ -112,7 +120,7 @@ bool opt_run_named_pass(HdModule *module, const char *name)
         {"sroa", opt_split_allocas},        {"privatize", opt_privatize},
         {"simplify", opt_simplify},         {"dce", opt_remove_dead_code},
         {"licm", opt_hoist_invariants},     {"unroll", opt_unroll},
-        {"factors", opt_unroll_by_factors},
+        {"factors", opt_unroll_by_factors}, {"barriers", opt_remove_barriers},
     };
     const HdOptOptions options = {.level = 2, .verify = true};
     if (strcmp(name, "inline") == 0) {

@@ -14,7 +14,8 @@ typedef struct HdScope {
 
 typedef struct {
     HdUniformities found;
-    uint8_t *parted_in_loop; /* by id: in earlier rounds */
+    uint8_t *parted_in_loop;     /* by id: in earlier rounds */
+    int64_t block_size[IR_AXES]; /* zeros unless the kernel requires one */
     bool changed;
 } HdAnalysis;
 
@@ -42,17 +43,42 @@ static HdUniformity of_operands(const HdAnalysis *a, const HdInst *inst)
     return level;
 }
 
-static bool is_number_of_warp(const HdInst *inst)
+/* Whether each warp has a run of values that starts at a multiple of its size. */
+static bool counts_lanes(const HdAnalysis *a, const HdInst *value)
+{
+    if (value->op == IR_ZEXT || value->op == IR_SEXT || value->op == IR_TRUNC)
+        return counts_lanes(a, ir_arg(value, 0));
+    const int64_t *size = a->block_size;
+    return value->op == IR_GPU_THREAD ||
+           (value->op == IR_THREAD_INDEX && value->number == 0 && size[0] &&
+            (size[0] % IR_WARP_SIZE == 0 || (size[1] == 1 && size[2] == 1)));
+}
+
+/* Such as `thread / 32` or `thread < 64`. */
+static bool tells_only_warps_apart(const HdAnalysis *a, const HdInst *inst)
 {
     const HdInst *by = ir_arg(inst, 1);
-    return ir_arg(inst, 0)->op == IR_GPU_THREAD && by->op == IR_CONST &&
-           (inst->op == IR_LSHR ? by->number >= 5 : by->number % IR_WARP_SIZE == 0);
+    if (by->op != IR_CONST || !counts_lanes(a, ir_arg(inst, 0)))
+        return false;
+    if (inst->op == IR_LSHR || inst->op == IR_ASHR)
+        return by->number >= 5 && by->number < 32;
+    return by->number % IR_WARP_SIZE == 0;
+}
+
+static HdUniformity of_index(const HdAnalysis *a, int64_t axis)
+{
+    int64_t step = 1;
+    for (int64_t i = 0; i < axis; i++)
+        step *= a->block_size[i];
+    return a->block_size[axis] == 1           ? UNIFORM_IN_BLOCK
+           : step && step % IR_WARP_SIZE == 0 ? UNIFORM_IN_WARP
+                                              : DIVERGENT;
 }
 
 static HdUniformity of_value(const HdAnalysis *a, const HdInst *inst)
 {
     switch (inst->op) {
-    case IR_THREAD_INDEX:
+    case IR_THREAD_INDEX: return of_index(a, inst->number);
     case IR_GPU_THREAD:
     case IR_WARP_LANE:
     case IR_SUBGROUP_LANE:
@@ -73,8 +99,12 @@ static HdUniformity of_value(const HdAnalysis *a, const HdInst *inst)
                    ? worse(UNIFORM_IN_WARP, worse(of_operand(a, inst, 0), of_operand(a, inst, 2)))
                    : DIVERGENT;
     case IR_LSHR:
+    case IR_ASHR:
+    case IR_AND:
+    case IR_SLT:
+    case IR_ULT:
     case IR_UDIV:
-    case IR_SDIV: return is_number_of_warp(inst) ? UNIFORM_IN_WARP : of_operands(a, inst);
+    case IR_SDIV: return tells_only_warps_apart(a, inst) ? UNIFORM_IN_WARP : of_operands(a, inst);
     case IR_LOAD:
     case IR_LOAD_WIDE: return inst->flags & IR_VOLATILE ? DIVERGENT : of_operands(a, inst);
     /* An ALLOCA too, which spreads to all that is loaded from private memory. */
@@ -128,7 +158,9 @@ HdUniformities uniformity_analyze(HdArena *arena, const HdFunc *fn)
     uint32_t count = fn->value_count;
     HdAnalysis a = {{ARENA_ARRAY(arena, uint8_t, count), ARENA_ARRAY(arena, uint8_t, count), count},
                     ARENA_ARRAY(arena, uint8_t, count),
-                    true};
+                    .changed = true};
+    if (fn->kernel)
+        ir_required_block_size(fn->kernel, a.block_size);
     HdUniformity of_callers = fn->kernel ? UNIFORM_IN_BLOCK : DIVERGENT;
     VEC_FOR_EACH(param, &fn->params)
         a.found.values[(*param)->id] = (uint8_t)of_callers;
@@ -137,4 +169,26 @@ HdUniformities uniformity_analyze(HdArena *arena, const HdFunc *fn)
         walk(&a, &fn->body, &(HdScope){.on_entry = of_callers});
     }
     return a.found;
+}
+
+static bool is_steady(const HdInst *value, int *steps_left)
+{
+    if (value->op == IR_PARAM || value->op == IR_RESULT)
+        return !value->owner;
+    if (value->op == IR_SHARED || ir_has(value, OP_FLOATING))
+        return true;
+    bool is_fixed =
+        ir_has(value, OP_PURE) || (value->op == IR_LOAD && (value->flags & IR_INVARIANT));
+    if (!is_fixed || (*steps_left)-- == 0)
+        return false;
+    VEC_FOR_EACH(arg, &value->args)
+        if (!is_steady(*arg, steps_left))
+            return false;
+    return true;
+}
+
+bool uniformity_is_steady(const HdInst *value)
+{
+    enum { MAX_STEPS = 32 };
+    return is_steady(value, &(int){MAX_STEPS});
 }

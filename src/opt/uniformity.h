@@ -16,6 +16,10 @@ typedef struct {
 
 HdUniformities uniformity_analyze(HdArena *arena, const HdFunc *fn);
 
+/* Whether a uniform value is also the same whenever it is computed. From sm_70 on, lanes that run
+ * an instruction together may be in different rounds of a loop. */
+bool uniformity_is_steady(const HdInst *value);
+
 /* Among the threads that compute it together. */
 static inline HdUniformity uniformity_of(const HdUniformities *u, const HdInst *value)
 {

@@ -24,6 +24,7 @@ typedef struct {
     HdText log;      /* rendered as gcc does, with the source line and a caret */
     uint32_t errors; /* those past DIAG_MAX_ERRORS are counted but not logged */
     bool no_warnings, warnings_are_errors;
+    bool allows_divergent_barriers; /* -Wno-divergent-barrier */
     bool remark_passed[REMARK_COUNT], remark_missed[REMARK_COUNT];
     bool muted;    /* the latest message was dropped, and so are its notes */
     HdMap sources; /* file name to HdBytes */

@@ -32,6 +32,8 @@ static bool read_compiler_flag(HdCompiler *compiler, const char *word, const cha
         return compiler->options.line_markers = true;
     if (!strcmp(word, "-w"))
         return compiler->diags->no_warnings = true;
+    if (!strcmp(word, "-Wno-divergent-barrier"))
+        return compiler->diags->allows_divergent_barriers = true;
     if (!strcmp(word, "-Werror"))
         return compiler->diags->warnings_are_errors = true;
     if ((!strcmp(word, "-D") || !strcmp(word, "-U") || !strcmp(word, "-I")) &&

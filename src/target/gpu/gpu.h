@@ -64,7 +64,7 @@ void gpu_legalize(HdFunc *fn, const HdGpuOptions *options);
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
 
 /* The steps of gpu_legalize, for a back end that takes them itself. */
-HdPass gpu_expand_copies, gpu_unroll_loading_loops, gpu_widen_accesses, gpu_prune_barriers;
+HdPass gpu_expand_copies, gpu_unroll_loading_loops, gpu_widen_accesses;
 /* For grid kernels. */
 HdPass gpu_copy_escaping_arguments, gpu_mark_restricted_loads;
 

@@ -147,13 +147,15 @@ void gpu_legalize(HdFunc *fn, const HdGpuOptions *options)
     bool changed = is_grid && OPT_RUN(fn, opt, gpu_copy_escaping_arguments);
     changed |= OPT_RUN(fn, opt, gpu_expand_copies);
     changed |= OPT_RUN(fn, opt, opt_pack_narrow_accesses);
+    changed |= options->has_independent_threads &&
+               OPT_RUN_OPTIONAL(fn, opt, PASS_WARP_ATOMICS, opt_combine_atomics_in_warps);
     changed |= gpu_expand_atomics(fn, options);
     opt_finish_pass(fn, opt, "gpu_expand_atomics");
     if (changed)
         opt_function(fn, opt);
     if (is_grid)
         OPT_RUN(fn, opt, gpu_mark_restricted_loads);
-    else if (fn->kernel && OPT_RUN(fn, opt, gpu_prune_barriers))
+    if (OPT_RUN_OPTIONAL(fn, opt, PASS_BARRIERS, opt_remove_barriers))
         opt_clean_up(fn, opt);
     if (OPT_RUN(fn, opt, gpu_unroll_loading_loops))
         opt_clean_up(fn, opt);

@@ -55,6 +55,11 @@ static void assign(HdPtxPrinter *p, const HdValueList *targets, const HdInst *so
         move(p, targets->items[i]->type, ptx_register(p, targets->items[i]), values[i]);
 }
 
+static const char *jump_for(const HdInst *branch)
+{
+    return branch->flags & IR_OVER_LANES ? "bra.uni" : "bra";
+}
+
 static bool is_only_a_jump(const HdBlock *arm)
 {
     return arm->first->op == IR_BREAK;
@@ -84,7 +89,7 @@ static void print_latch(HdPtxPrinter *p, const HdInst *branch)
     if (gives_parameter)
         assign_results(p, exit);
     assign(p, &loop->construct->params, branch->next);
-    ptx_emit(p, "@!%s bra $loop%u", ptx_operand(p, ir_arg(branch, 0)), loop->id);
+    ptx_emit(p, "@!%s %s $loop%u", ptx_operand(p, ir_arg(branch, 0)), jump_for(branch), loop->id);
     if (!gives_parameter)
         assign_results(p, exit);
     if (exit->target != loop)
@@ -97,13 +102,13 @@ static void print_if(HdPtxPrinter *p, const HdInst *branch)
     for (uint32_t i = 0; i < 2; i++) {
         if (is_only_a_jump(ir_arm(branch, i))) {
             assign_results(p, ir_arm(branch, i)->first);
-            ptx_emit(p, "@%s%s bra $end%u", i ? "!" : "", condition,
+            ptx_emit(p, "@%s%s %s $end%u", i ? "!" : "", condition, jump_for(branch),
                      ir_arm(branch, i)->first->target->id);
             print_block(p, ir_arm(branch, 1 - i));
             return;
         }
     }
-    ptx_emit(p, "@!%s bra $else%u", condition, branch->id);
+    ptx_emit(p, "@!%s %s $else%u", condition, jump_for(branch), branch->id);
     print_block(p, ir_arm(branch, 0));
     const HdInst *last = ir_arm(branch, 0)->last;
     if (last->op == IR_BREAK && last->target == branch)

@@ -182,6 +182,10 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
     VEC_FOR_EACH(symbol, &program->symbols)
         if ((*symbol)->func && (*symbol)->func->body.first)
             gpu_legalize((*symbol)->func, &gpu);
+    VEC_FOR_EACH(symbol, &program->symbols)
+        if ((*symbol)->func && (*symbol)->func->body.first &&
+            opt_is_enabled(&gpu.opt, PASS_UNIFORM_BRANCHES))
+            OPT_RUN((*symbol)->func, &gpu.opt, opt_mark_uniform_branches);
     print_symbols(out, program, &grids, diags, options);
 }
 

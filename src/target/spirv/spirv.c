@@ -123,8 +123,8 @@ static void legalize(const HdGenerator *g, HdFunc *fn)
     opt_function(fn, opt);
     if (is_grid)
         OPT_RUN(fn, opt, gpu_mark_restricted_loads);
-    else
-        OPT_RUN(fn, opt, gpu_prune_barriers);
+    if (OPT_RUN_OPTIONAL(fn, opt, PASS_BARRIERS, opt_remove_barriers))
+        opt_clean_up(fn, opt);
     if (OPT_RUN(fn, opt, gpu_unroll_loading_loops))
         opt_clean_up(fn, opt);
 }
@@ -139,6 +139,10 @@ static void lower(const HdGenerator *g, HdShader *shader)
     }
     spirv_converge(shader);
     finish_step(g, fn, "spirv_converge");
+    if (edit_contains(&fn->body, IR_ATOMIC_UPDATE) &&
+        spirv_has(shader->target, SPIRV_SUBGROUP_ARITHMETIC) &&
+        OPT_RUN_OPTIONAL(fn, &g->gpu.opt, PASS_WARP_ATOMICS, opt_combine_atomics_in_subgroups))
+        opt_clean_up(fn, &g->gpu.opt);
     spirv_lower_accesses(shader, spirv_place_objects(shader));
     finish_step(g, fn, "spirv_lower_accesses");
     spirv_suit_lavapipe(fn, shader->target);

@@ -282,6 +282,8 @@ static bool parse_own_flag(HdCommandParser *parser, const char *flag, const char
         command->no_openmp = flag[2] == 'n';
     else if (!strcmp(flag, "-ftransfer-opt") || !strcmp(flag, "-fno-transfer-opt"))
         command->options.copies_as_written = flag[2] == 'n';
+    else if (!strcmp(flag, "-Wdivergent-barrier") || !strcmp(flag, "-Wno-divergent-barrier"))
+        parser->diags->allows_divergent_barriers = flag[2] == 'n';
     else /* The host compiler offloads nothing. */
         return after(flag, "-foffload");
     return true;

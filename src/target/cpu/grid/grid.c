@@ -197,6 +197,9 @@ static HdObstacle try_phases(const HdUses *uses, HdFunc *fn, HdGridEntry *kernel
 
 static HdGridEntry describe_kernel(HdFunc *fn, HdDiags *diags, const HdCpuOptions *options)
 {
+    if (options->opt.level > 0 &&
+        OPT_RUN_OPTIONAL(fn, &options->opt, PASS_BARRIERS, opt_remove_barriers))
+        opt_clean_up(fn, &options->opt);
     uint32_t bound = opt_take_launch_bounds(fn).max_threads;
     HdGridEntry kernel = {.fn = fn,
                           .max_threads =

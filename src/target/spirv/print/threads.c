@@ -54,8 +54,10 @@ static uint32_t subgroup_reduce(HdPrinter *p, const HdInst *inst)
         [IR_XOR] = SpvOpGroupNonUniformBitwiseXor};
     uint32_t scope = subgroup_scope(p, SpvCapabilityGroupNonUniformArithmetic);
     uint32_t value = spirv_operand(p, inst, 0);
+    SpvGroupOperation extent =
+        inst->op == IR_SUBGROUP_SCAN ? SpvGroupOperationExclusiveScan : SpvGroupOperationReduce;
     return spirv_compute(p, ops[inst->combiner], spirv_type(p, inst->type),
-                         WORDS(scope, SpvGroupOperationReduce, value));
+                         WORDS(scope, extent, value));
 }
 
 static uint32_t subgroup_ballot(HdPrinter *p, const HdInst *inst)
@@ -89,6 +91,7 @@ static uint32_t print_value(HdPrinter *p, const HdInst *inst)
     case IR_SUBGROUP_LANE: return subgroup_built_in(p, SpvBuiltInSubgroupLocalInvocationId);
     case IR_SUBGROUP_SIZE: return subgroup_built_in(p, SpvBuiltInSubgroupSize);
     case IR_SUBGROUP_INDEX: return subgroup_built_in(p, SpvBuiltInSubgroupId);
+    case IR_SUBGROUP_SCAN:
     case IR_SUBGROUP_REDUCE: return subgroup_reduce(p, inst);
     case IR_SUBGROUP_BALLOT: return subgroup_ballot(p, inst);
     case IR_SUBGROUP_SHUFFLE: return subgroup_shuffle(p, inst);

@@ -71,9 +71,13 @@ HdName *names_intern(HdNames *names, const char *text, size_t length)
     return *slot;
 }
 
+/* `text` is a literal, and needs no copy. */
 static void add_keyword(HdNames *names, const char *text, HdTokenKind kind)
 {
-    names_intern(names, text, strlen(text))->kind = kind;
+    HdName *name = ARENA_NEW(names->arena, HdName);
+    name->text = text;
+    name->kind = kind;
+    map_put_string(names->arena, &names->map, text, name);
 }
 
 /* Each may also be written without its underscores. */
@@ -104,6 +108,7 @@ void names_init(HdNames *names, HdArena *arena, const HdFrontOptions *options)
 {
     static const Keyword keywords[] = {TOKEN_KEYWORDS(KEYWORD)};
     *names = (HdNames){.arena = arena};
+    map_reserve(arena, &names->map, 2 * COUNT_OF(keywords));
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (options->standard >= 2023 || !is_new_in_c23(keywords[i].kind))
             add_keyword(names, keywords[i].text, keywords[i].kind);

@@ -9,6 +9,10 @@ enum { IR_BINARY_VERSION = 1 };
 /* The module must be valid and portable: without vectors. Equal modules give equal bytes. */
 HdBytes ir_encode(HdArena *arena, const HdModule *module);
 
+/* The same, followed by an index, with which ir_link_needed reads only the symbols that it needs.
+ * It then skips the checksum, so this is for a library that is part of heddle itself. */
+HdBytes ir_encode_library(HdArena *arena, const HdModule *module);
+
 /* Takes the first module off a concatenation of them, as the linker makes it, with any zero padding
  * between. The result is empty at the end, and after reporting damage or a newer version. */
 HdBytes ir_take_module(HdDiags *diags, HdBytes *modules);

@@ -87,15 +87,46 @@ static HdIrType get_type(HdDecoder *d)
     return (HdIrType)get_below(d, IR_SCALAR_COUNT);
 }
 
+static uint32_t index_entry(const HdEncodedModule *encoded, HdIndexPart part, uint32_t number)
+{
+    uint32_t entry;
+    memcpy(&entry, encoded->index[part] + number * sizeof entry, sizeof entry);
+    return entry;
+}
+
+static void go_to(HdDecoder *d, HdIndexPart part, uint32_t number)
+{
+    d->rest = d->encoded->bytes;
+    get_bytes(d, index_entry(d->encoded, part, number));
+}
+
+static const char *get_text(HdDecoder *d)
+{
+    uint64_t length = get(d);
+    return arena_strndup(d->arena, get_bytes(d, length), length);
+}
+
+static const char *string_numbered(HdDecoder *d, uint32_t number)
+{
+    const char **string = &d->encoded->strings.items[number];
+    if (!*string) {
+        HdBytes rest = d->rest;
+        go_to(d, INDEX_STRINGS, number);
+        *string = get_text(d);
+        d->rest = rest;
+    }
+    return *string;
+}
+
 static const char *get_string(HdDecoder *d)
 {
-    return d->encoded->strings.items[get_below(d, d->encoded->strings.count)];
+    return string_numbered(d, get_below(d, d->encoded->strings.count));
 }
 
 static const char *get_file(HdDecoder *d)
 {
     uint32_t number = get_below(d, d->encoded->strings.count + 1ULL);
-    return number ? d->encoded->strings.items[number - 1] : NULL;
+    return number ? string_numbered(d, number - 1) : NULL;
 }
 
 /* ---- The header and the table ---- */
@@ -220,6 +251,7 @@ static HdSymbol *get_global(HdDecoder *d, const char *name, uint32_t bits)
 
 static HdEncodedSymbol get_symbol(HdDecoder *d)
 {
+    uint32_t offset = (uint32_t)(d->rest.data - d->encoded->bytes.data);
     const char *name = get_string(d);
     const char *source_name = get_string(d);
     if (!*name || ir_find_symbol(d->encoded->declarations, name))
@@ -235,7 +267,7 @@ static HdEncodedSymbol get_symbol(HdDecoder *d)
     symbol->linkage = linkage;
     symbol->from_system_header = bits & SYMBOL_BIT_SYSTEM;
     symbol->loc = loc;
-    return (HdEncodedSymbol){symbol, {NULL, get(d)}, bits & SYMBOL_BIT_DATA};
+    return (HdEncodedSymbol){symbol, {NULL, get(d)}, bits & SYMBOL_BIT_DATA, offset};
 }
 
 static void get_end(HdDecoder *d)
@@ -248,9 +280,9 @@ static void get_table(HdDecoder *d, HdEncodedModule *encoded)
 {
     get_bytes(d, sizeof(HdEncodedHeader));
     for (uint32_t count = get_count(d); count; count--) {
-        uint64_t length = get(d);
-        VEC_PUSH(d->arena, &encoded->strings,
-                 arena_strndup(d->arena, get_bytes(d, length), length));
+        VEC_PUSH(d->arena, &encoded->string_offsets,
+                 (uint32_t)(d->rest.data - encoded->bytes.data));
+        VEC_PUSH(d->arena, &encoded->strings, get_text(d));
     }
     for (uint32_t count = get_count(d); count; count--)
         VEC_PUSH(d->arena, &encoded->symbols, get_symbol(d));
@@ -259,16 +291,82 @@ static void get_table(HdDecoder *d, HdEncodedModule *encoded)
     get_end(d);
 }
 
+/* Takes any index off the end of `encoded->bytes`. Its footer is zeroed if there is none. */
+static HdIndexFooter split_index(HdEncodedModule *encoded)
+{
+    HdBytes bytes = encoded->bytes;
+    HdEncodedHeader header;
+    HdIndexFooter footer;
+    if (bytes.size < sizeof header + sizeof footer)
+        return (HdIndexFooter){0};
+    memcpy(&header, bytes.data, sizeof header);
+    memcpy(&footer, bytes.data + bytes.size - sizeof footer, sizeof footer);
+    const uint64_t counts[] = {footer.string_count, footer.symbol_count, footer.symbol_count,
+                               footer.slot_count};
+    uint64_t size = sizeof(uint32_t) * (counts[0] + counts[1] + counts[2] + counts[3]);
+    if (memcmp(footer.magic, IR_INDEX_MAGIC, sizeof footer.magic) != 0 ||
+        header.size > bytes.size ||
+        sizeof header + header.size + size + sizeof footer != bytes.size)
+        return (HdIndexFooter){0};
+    encoded->bytes.size = sizeof header + header.size;
+    const char *at = bytes.data + encoded->bytes.size;
+    for (HdIndexPart part = 0; part < INDEX_PART_COUNT; at += sizeof(uint32_t) * counts[part++])
+        encoded->index[part] = at;
+    return footer;
+}
+
 bool ir_decode_table(HdEncodedModule *encoded, HdArena *arena, HdDiags *diags, HdBytes bytes)
 {
-    *encoded = (HdEncodedModule){.declarations = ir_module_new(arena)};
-    HdDecoder decoder = {.arena = arena, .diags = diags, .encoded = encoded, .rest = bytes};
+    *encoded = (HdEncodedModule){.declarations = ir_module_new(arena), .bytes = bytes};
+    split_index(encoded);
+    HdDecoder decoder = {
+        .arena = arena, .diags = diags, .encoded = encoded, .rest = encoded->bytes};
     if (!check_header(diags, bytes))
         return false;
     if (setjmp(decoder.failed))
         return false;
     get_table(&decoder, encoded);
     return true;
+}
+
+bool ir_open_library(HdEncodedModule *encoded, HdArena *arena, HdDiags *diags, HdBytes bytes)
+{
+    *encoded = (HdEncodedModule){.declarations = ir_module_new(arena), .bytes = bytes};
+    HdIndexFooter footer = split_index(encoded);
+    if (!footer.slot_count)
+        return ir_decode_table(encoded, arena, diags, bytes);
+    encoded->slot_count = footer.slot_count;
+    encoded->strings.count = footer.string_count;
+    encoded->strings.items = ARENA_ARRAY(arena, const char *, footer.string_count);
+    encoded->symbols.count = footer.symbol_count;
+    encoded->symbols.items = ARENA_ARRAY(arena, HdEncodedSymbol, footer.symbol_count);
+    return true;
+}
+
+const HdSymbol *ir_decode_symbol(const HdEncodedModule *encoded, uint32_t index, HdDiags *diags)
+{
+    if (encoded->symbols.items[index].symbol)
+        return encoded->symbols.items[index].symbol;
+    HdDecoder decoder = {.arena = encoded->declarations->arena, .diags = diags, .encoded = encoded};
+    if (setjmp(decoder.failed))
+        return NULL;
+    go_to(&decoder, INDEX_SYMBOLS, index);
+    HdEncodedSymbol symbol = get_symbol(&decoder);
+    go_to(&decoder, INDEX_BODIES, index);
+    symbol.body.data = get_bytes(&decoder, symbol.body.size);
+    encoded->symbols.items[index] = symbol;
+    return symbol.symbol;
+}
+
+void ir_mark_candidates(const HdEncodedModule *encoded, const char *name, bool *flags)
+{
+    uint64_t hash = hash_bytes(name, strlen(name));
+    for (uint32_t i = 0; i < encoded->slot_count; i++) {
+        uint32_t entry = index_entry(encoded, INDEX_SLOTS, (hash + i) & (encoded->slot_count - 1));
+        if (entry - 1 >= encoded->symbols.count)
+            return;
+        flags[entry - 1] = true;
+    }
 }
 
 HdModule *ir_read_symbols(HdArena *arena, HdDiags *diags, HdBytes encoded)

@@ -56,22 +56,55 @@ enum {
 typedef enum { OPERAND_VALUE, OPERAND_CONST, OPERAND_UNDEF, OPERAND_SYMBOL } HdOperandKind;
 enum { OPERAND_KIND_BITS = 2 };
 
+/* ---- A library's index ---- */
+
+#define IR_INDEX_MAGIC "HDIX"
+
+/* After the module come four arrays of uint32_t, and then this. They hold the offsets of each
+ * string, of each symbol and of each body; and a hash table, with linear probing, of one more than
+ * each symbol's number. */
+typedef struct {
+    uint32_t string_count, symbol_count, slot_count;
+    char magic[4];
+} HdIndexFooter;
+
+typedef enum {
+    INDEX_STRINGS,
+    INDEX_SYMBOLS,
+    INDEX_BODIES,
+    INDEX_SLOTS,
+    INDEX_PART_COUNT
+} HdIndexPart;
+
 /* ---- Decoding, for the linker ---- */
 
 typedef struct {
     HdSymbol *symbol; /* in the module's `declarations` */
     HdBytes body;
     bool has_data;
+    uint32_t offset;
 } HdEncodedSymbol;
 
 typedef struct {
     HdModule *declarations;
     VEC(const char *) strings;
     VEC(HdEncodedSymbol) symbols;
+    VEC(uint32_t) string_offsets;
+    /* With an index, the strings and symbols are zeroed until they are needed. */
+    HdBytes bytes;
+    const char *index[INDEX_PART_COUNT];
+    uint32_t slot_count; /* 0 without one */
 } HdEncodedModule;
 
 /* Reads all but the bodies. False after reporting damage. */
 bool ir_decode_table(HdEncodedModule *encoded, HdArena *arena, HdDiags *diags, HdBytes bytes);
+
+/* Likewise, but reads nothing if there is an index. */
+bool ir_open_library(HdEncodedModule *encoded, HdArena *arena, HdDiags *diags, HdBytes bytes);
+/* NULL after reporting damage. */
+const HdSymbol *ir_decode_symbol(const HdEncodedModule *encoded, uint32_t index, HdDiags *diags);
+/* By the index, sets the flags of the few symbols that may have that name. */
+void ir_mark_candidates(const HdEncodedModule *encoded, const char *name, bool *flags);
 
 /* What a body's reference to the symbol of this index stands for. NULL after reporting an error. */
 typedef HdSymbol *HdResolver(void *context, uint32_t index);

@@ -67,7 +67,9 @@ static HdSymbol *resolve(void *context, uint32_t index)
     HdLinker *l = context;
     if (l->resolved[index])
         return l->resolved[index];
-    const HdSymbol *new = l->from.symbols.items[index].symbol;
+    const HdSymbol *new = ir_decode_symbol(&l->from, index, l->diags);
+    if (!new)
+        return NULL;
     HdSymbol *symbol = ir_find_symbol(l->into, new->name);
     if (symbol && !can_merge(l, symbol, new))
         return NULL;
@@ -141,34 +143,50 @@ static bool finish(HdLinker *l)
     return all_match;
 }
 
+bool ir_link(HdModule *into, HdDiags *diags, HdBytes encoded)
+{
+    HdLinker l = {.into = into, .diags = diags};
+    if (!ir_decode_table(&l.from, into->arena, diags, encoded))
+        return false;
+    l.resolved = ARENA_ARRAY(into->arena, HdSymbol *, l.from.symbols.count);
+    bool all_resolved = true;
+    for (uint32_t i = 0; i < l.from.symbols.count; i++)
+        all_resolved &= resolve(&l, i) != NULL;
+    return all_resolved && finish(&l);
+}
+
 static bool is_needed(const HdLinker *l, const HdSymbol *offered)
 {
     const HdSymbol *wanted = ir_find_symbol(l->into, offered->name);
     return wanted && wanted->linkage == SYMBOL_UNDEFINED && !wanted->func == !offered->func;
 }
 
-static bool link_module(HdModule *into, HdDiags *diags, HdBytes encoded, bool is_library)
+static bool has_undefined(const HdModule *module)
 {
-    HdLinker l = {.into = into, .diags = diags, .is_library = is_library};
-    if (!ir_decode_table(&l.from, into->arena, diags, encoded))
-        return false;
-    l.resolved = ARENA_ARRAY(into->arena, HdSymbol *, l.from.symbols.count);
-    bool all_resolved = true;
-    for (uint32_t i = 0; i < l.from.symbols.count; i++)
-        if ((!is_library || is_needed(&l, l.from.symbols.items[i].symbol)) && !resolve(&l, i))
-            all_resolved = false;
-    return all_resolved && finish(&l);
-}
-
-bool ir_link(HdModule *into, HdDiags *diags, HdBytes encoded)
-{
-    return link_module(into, diags, encoded, false);
+    VEC_FOR_EACH(symbol, &module->symbols)
+        if ((*symbol)->linkage == SYMBOL_UNDEFINED)
+            return true;
+    return false;
 }
 
 bool ir_link_needed(HdModule *into, HdDiags *diags, HdBytes library)
 {
+    if (!has_undefined(into))
+        return true;
+    HdLinker l = {.into = into, .diags = diags, .is_library = true};
+    if (!ir_open_library(&l.from, into->arena, diags, library))
+        return false;
+    l.resolved = ARENA_ARRAY(into->arena, HdSymbol *, l.from.symbols.count);
+    bool *is_candidate = ARENA_ARRAY(into->arena, bool, l.from.symbols.count);
     VEC_FOR_EACH(symbol, &into->symbols)
         if ((*symbol)->linkage == SYMBOL_UNDEFINED)
-            return link_module(into, diags, library, true);
-    return true;
+            ir_mark_candidates(&l.from, (*symbol)->name, is_candidate);
+    bool all_resolved = true;
+    for (uint32_t i = 0; i < l.from.symbols.count; i++) {
+        if (l.from.slot_count && !is_candidate[i])
+            continue;
+        const HdSymbol *offered = ir_decode_symbol(&l.from, i, diags);
+        all_resolved &= offered && (!is_needed(&l, offered) || resolve(&l, i));
+    }
+    return all_resolved && finish(&l);
 }

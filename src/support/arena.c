@@ -1,13 +1,16 @@
 #include "support/arena.h"
 
+#include "support/format.h"
+
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = alignof(max_align_t) };
+enum { CHUNK_SIZE = 64 * 1024, ZEROING_STEP = 1024, ALIGNMENT = alignof(max_align_t) };
 
 struct HdArenaChunk {
     HdArenaChunk *previous;
@@ -21,9 +24,10 @@ static _Noreturn void run_out(HdArena *arena)
     abort();
 }
 
-static char *add_chunk(HdArena *arena, size_t size)
+static char *add_chunk(HdArena *arena, size_t size, bool is_zeroed)
 {
-    HdArenaChunk *chunk = calloc(1, sizeof *chunk + size);
+    HdArenaChunk *chunk =
+        is_zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)
         run_out(arena);
     chunk->previous = arena->chunks;
@@ -32,24 +36,52 @@ static char *add_chunk(HdArena *arena, size_t size)
     return chunk->bytes;
 }
 
-void *arena_alloc(HdArena *arena, size_t size)
+static size_t padded_size(size_t size)
+{
+    return size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+}
+
+/* A chunk is zeroed a step at a time, since a pass's scratch arena seldom needs much of one. */
+static void zero_ahead(HdArena *arena, size_t padded)
+{
+    if (padded > (uintptr_t)arena->chunk_end - (uintptr_t)arena->next) {
+        arena->next = arena->end = add_chunk(arena, CHUNK_SIZE, false);
+        arena->chunk_end = arena->next + CHUNK_SIZE;
+    }
+    size_t left = (size_t)(arena->chunk_end - arena->end);
+    size_t step = padded + ZEROING_STEP < left ? padded + ZEROING_STEP : left;
+    ASAN_UNPOISON_MEMORY_REGION(arena->end, step);
+    memset(arena->end, 0, step);
+    ASAN_POISON_MEMORY_REGION(arena->end, step);
+    arena->end += step;
+}
+
+static void *take(HdArena *arena, size_t size)
+{
+    char *bytes = arena->next;
+    arena->next += padded_size(size);
+    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
+    return bytes;
+}
+
+__attribute__((noinline)) static void *take_more(HdArena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
         run_out(arena);
-    size_t padded = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
-    char *bytes;
-    if (padded > CHUNK_SIZE / 4) {
-        bytes = add_chunk(arena, padded);
-    } else {
-        if (!arena->next || padded > (size_t)(arena->end - arena->next)) {
-            arena->next = add_chunk(arena, CHUNK_SIZE);
-            arena->end = arena->next + CHUNK_SIZE;
-        }
-        bytes = arena->next;
-        arena->next += padded;
+    if (size <= CHUNK_SIZE / 4) {
+        zero_ahead(arena, padded_size(size));
+        return take(arena, size);
     }
+    char *bytes = add_chunk(arena, padded_size(size), true);
     ASAN_UNPOISON_MEMORY_REGION(bytes, size);
     return bytes;
+}
+
+/* What is left is a multiple of the alignment, so it also has room for the padding. */
+void *arena_alloc(HdArena *arena, size_t size)
+{
+    return size < (uintptr_t)arena->end - (uintptr_t)arena->next ? take(arena, size)
+                                                                 : take_more(arena, size);
 }
 
 void *arena_array(HdArena *arena, size_t count, size_t element_size)
@@ -84,7 +116,7 @@ void arena_free(HdArena *arena)
         arena->chunks = chunk->previous;
         free(chunk);
     }
-    arena->next = arena->end = NULL;
+    arena->next = arena->end = arena->chunk_end = NULL;
 }
 
 char *arena_strndup(HdArena *arena, const char *text, size_t length)
@@ -100,12 +132,15 @@ char *arena_strdup(HdArena *arena, const char *text)
 
 char *arena_vprintf(HdArena *arena, const char *format, va_list args)
 {
+    char small[256];
     va_list measured;
     va_copy(measured, args);
-    int length = vsnprintf(NULL, 0, format, measured);
+    int length = format_into(small, sizeof small, format, measured);
     va_end(measured);
     if (length < 0)
         run_out(arena);
+    if ((size_t)length < sizeof small)
+        return arena_strndup(arena, small, (size_t)length);
     char *text = arena_alloc(arena, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, args);
     return text;

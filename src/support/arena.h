@@ -13,9 +13,10 @@ typedef struct HdArenaChunk HdArenaChunk;
 /* Zero-initialise it. */
 typedef struct HdArena {
     HdArenaChunk *chunks;
-    char *next, *end;
+    char *next, *end;       /* of what is free and zeroed */
     jmp_buf *out_of_memory; /* NULL aborts instead, which suits only commands and tests */
     struct HdArena *scratch;
+    char *chunk_end;
 } HdArena;
 
 /* Zeroed, and aligned for any scalar. */

@@ -15,6 +15,8 @@ typedef struct {
 
 uint64_t hash_bytes(const void *bytes, size_t size);
 
+/* Makes room for that many keys in all, which saves growing step by step. */
+void map_reserve(HdArena *arena, HdMap *map, uint32_t count);
 /* NULL for a missing key. */
 void *map_get(const HdMap *map, const void *key, size_t size);
 /* The place of the key's value, NULL at first, and valid until the next insertion.

@@ -1,5 +1,7 @@
 #include "support/text.h"
 
+#include "support/format.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,7 +32,9 @@ void text_puts(HdText *text, const char *string)
 
 void text_putc(HdText *text, char c)
 {
-    text_append(text, &c, 1);
+    reserve(text, 1);
+    text->data[text->size++] = c;
+    text->data[text->size] = '\0';
 }
 
 void text_vprintf(HdText *text, const char *format, va_list args)
@@ -38,7 +42,7 @@ void text_vprintf(HdText *text, const char *format, va_list args)
     char small[256];
     va_list again;
     va_copy(again, args);
-    int length = vsnprintf(small, sizeof small, format, args);
+    int length = format_into(small, sizeof small, format, args);
     if (length >= 0 && (size_t)length < sizeof small)
         text_append(text, small, (size_t)length);
     else

@@ -19,6 +19,11 @@ void *__wrap_calloc(size_t count, size_t size)
     return __real_calloc(count, size);
 }
 
+void *__wrap_malloc(size_t size)
+{
+    return __wrap_calloc(1, size);
+}
+
 void __wrap_free(void *block)
 {
     live_blocks -= block != NULL;

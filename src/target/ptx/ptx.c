@@ -125,7 +125,8 @@ static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids
         }
     }
     ptx_print_variables(&p);
-    text_printf(out, "\n%s", text_string(&functions));
+    text_putc(out, '\n');
+    text_append(out, functions.data, functions.size);
 }
 
 /* Nothing is known of what inline PTX needs. */

@@ -40,7 +40,7 @@ static void check_complete(const HdModule *library, HdDiags *diags)
 
 static void write_library(const HdModule *library, HdDiags *diags, const char *path)
 {
-    HdBytes encoded = ir_encode(library->arena, library);
+    HdBytes encoded = ir_encode_library(library->arena, library);
     HdText text = {.arena = library->arena};
     text_puts(&text, "#include \"compile/device_library.h\"\n\n"
                      "const HdBytes compile_device_library = {");

@@ -9,9 +9,9 @@ typedef struct {
     uint32_t *position; /* of a parameter or result among its construct's */
     HdValueList *jumps; /* by construct: what gives it its results */
     HdValueList pending;
-} HdLiveness;
+} HdMarking;
 
-static void mark(HdLiveness *l, HdValue value)
+static void mark(HdMarking *l, HdValue value)
 {
     if (l->is_live[value->id])
         return;
@@ -19,7 +19,7 @@ static void mark(HdLiveness *l, HdValue value)
     VEC_PUSH(l->scratch, &l->pending, value);
 }
 
-static void mark_sources_of_param(HdLiveness *l, const HdInst *param)
+static void mark_sources_of_param(HdMarking *l, const HdInst *param)
 {
     HdInst *loop = param->owner;
     if (!loop || l->position[param->id] < ir_first_carried_param(loop))
@@ -30,7 +30,7 @@ static void mark_sources_of_param(HdLiveness *l, const HdInst *param)
         mark(l, ir_arg(ir_arm(loop, 0)->last, index));
 }
 
-static void mark_sources(HdLiveness *l, const HdInst *value)
+static void mark_sources(HdMarking *l, const HdInst *value)
 {
     if (value->op == IR_PARAM) {
         mark_sources_of_param(l, value);
@@ -48,14 +48,14 @@ static void mark_sources(HdLiveness *l, const HdInst *value)
     }
 }
 
-static void note_positions(HdLiveness *l, const HdValueList *values)
+static void note_positions(HdMarking *l, const HdValueList *values)
 {
     for (uint32_t i = 0; i < values->count; i++)
         l->position[values->items[i]->id] = i;
 }
 
 /* Which of `values`, from `first` on, are live; NULL if all are. */
-static bool *find_live(HdLiveness *l, const HdValueList *values, uint32_t first)
+static bool *find_live(HdMarking *l, const HdValueList *values, uint32_t first)
 {
     bool *keep = ARENA_ARRAY(l->scratch, bool, values->count - first), any_dead = false;
     for (uint32_t i = first; i < values->count; i++) {
@@ -65,7 +65,7 @@ static bool *find_live(HdLiveness *l, const HdValueList *values, uint32_t first)
     return any_dead ? keep : NULL;
 }
 
-static bool sweep_construct(HdLiveness *l, HdInst *inst)
+static bool sweep_construct(HdMarking *l, HdInst *inst)
 {
     HdConstruct *construct = inst->construct;
     const bool *params = find_live(l, &construct->params, ir_first_carried_param(inst));
@@ -86,10 +86,10 @@ static bool sweep_construct(HdLiveness *l, HdInst *inst)
 
 bool opt_remove_dead_code(HdFunc *fn)
 {
-    HdLiveness l = {.scratch = opt_scratch(fn),
-                    .is_live = OPT_TABLE(fn, bool),
-                    .position = OPT_TABLE(fn, uint32_t),
-                    .jumps = OPT_TABLE(fn, HdValueList)};
+    HdMarking l = {.scratch = opt_scratch(fn),
+                   .is_live = OPT_TABLE(fn, bool),
+                   .position = OPT_TABLE(fn, uint32_t),
+                   .jumps = OPT_TABLE(fn, HdValueList)};
     IR_WALK(inst, &fn->body) {
         if (edit_has_effect(inst))
             mark(&l, inst);

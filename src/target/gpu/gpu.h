@@ -6,12 +6,14 @@
 
 #include "ir/builder.h"
 #include "opt/passes.h"
+#include "opt/specialize.h"
 #include "target/gpu/launch.h"
 
 enum { GPU_WARP = 32, GPU_MAX_THREADS = 1024 };
 
 typedef struct {
     HdOptOptions opt;
+    uint32_t sm;                  /* 80 for sm_80; 0 for a GPU that is not NVIDIA's */
     uint32_t shared_size;         /* that a block may have */
     bool has_independent_threads; /* a lane can wait for another of its warp */
     bool has_double_atomic_add, has_warp_reduce;
@@ -59,6 +61,9 @@ typedef VEC(HdGpuLaunch) HdGpuLaunches;
 /* Grid kernels are in that form already, and get no launch. */
 HdGpuLaunches gpu_plan(HdModule *program, const HdGpuOptions *options);
 void gpu_legalize(HdFunc *fn, const HdGpuOptions *options);
+
+/* What ptxas is likely to give a thread. It leaves data in the function's scratch arena. */
+uint32_t gpu_estimate_registers(const HdFunc *fn);
 
 /* A SHARED, at the start of the function. */
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);

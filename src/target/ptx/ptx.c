@@ -159,6 +159,7 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
 {
     const HdPtxTarget *target = options->target;
     HdGpuOptions gpu = {.opt = gpu_opt_options(options->opt),
+                        .sm = target->sm,
                         .shared_size = PTX_MAX_STATIC_SHARED,
                         .has_independent_threads = ptx_has(target, PTX_INDEPENDENT_THREADS),
                         .has_double_atomic_add = ptx_has(target, PTX_DOUBLE_ATOMIC_ADD),

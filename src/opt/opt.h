@@ -9,6 +9,7 @@
     X(ADDRESSES, "addresses") \
     X(UNROLL_LOADS, "unroll-loads") \
     X(SELECTS, "selects") \
+    X(HOIST, "hoist") \
     X(SINK, "sink") \
     X(REMATERIALIZE, "rematerialize") \
     X(EARLY_LOADS, "early-loads") \
@@ -23,6 +24,7 @@
 typedef enum { OPT_OPTIONAL_PASSES(OPT_PASS_ENUM) PASS_COUNT } HdOptionalPass;
 /* clang-format on */
 
+const char *opt_pass_name(HdOptionalPass pass);
 /* Sets a bit for each name in a list with commas, which may be NULL. Returns what is left of that
  * at the first unknown name, or NULL. */
 const char *opt_read_pass_names(const char *list, uint32_t *passes);

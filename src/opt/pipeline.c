@@ -2,7 +2,7 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "opt/convergence.h"
-#include "opt/passes.h"
+#include "opt/motion.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,10 +89,16 @@ void opt_module(HdModule *module, const HdOptOptions *options)
     }
 }
 
+#define PASS_NAME(id, name) name,
+static const char *const names[] = {OPT_OPTIONAL_PASSES(PASS_NAME)};
+
+const char *opt_pass_name(HdOptionalPass pass)
+{
+    return names[pass];
+}
+
 const char *opt_read_pass_names(const char *list, uint32_t *passes)
 {
-#define PASS_NAME(id, name) name,
-    static const char *const names[] = {OPT_OPTIONAL_PASSES(PASS_NAME)};
     while (list && *(list += strspn(list, ", "))) {
         size_t length = strcspn(list, ", "), pass = 0;
         while (pass < PASS_COUNT &&
@@ -117,10 +123,19 @@ bool opt_run_named_pass(HdModule *module, const char *name)
         const char *name;
         HdPass *pass;
     } passes[] = {
-        {"sroa", opt_split_allocas},        {"privatize", opt_privatize},
-        {"simplify", opt_simplify},         {"dce", opt_remove_dead_code},
-        {"licm", opt_hoist_invariants},     {"unroll", opt_unroll},
-        {"factors", opt_unroll_by_factors}, {"barriers", opt_remove_barriers},
+        {"sroa", opt_split_allocas},
+        {"privatize", opt_privatize},
+        {"simplify", opt_simplify},
+        {"dce", opt_remove_dead_code},
+        {"licm", opt_hoist_invariants},
+        {"unroll", opt_unroll},
+        {"factors", opt_unroll_by_factors},
+        {"barriers", opt_remove_barriers},
+        {"hoist", opt_hoist_common},
+        {"sink", opt_sink},
+        {"arms", opt_merge_arms},
+        {"chain", opt_chain_addresses},
+        {"carry", opt_carry_addresses},
     };
     const HdOptOptions options = {.level = 2, .verify = true};
     if (strcmp(name, "inline") == 0) {

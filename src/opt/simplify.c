@@ -3,6 +3,8 @@
  * Scope is dominance, so an earlier instruction can stand in for a later one exactly while the walk
  * is still inside its block. The tables therefore need no popping: an entry is checked when used.
  */
+#include "opt/simplify.h"
+
 #include "opt/alias.h"
 #include "opt/edit.h"
 #include "opt/flow.h"
@@ -38,7 +40,7 @@ static bool is_in_scope(const HdSimplifier *s, const HdInst *inst)
     return !parent || s->constructs[parent->id].open_arm == inst->block;
 }
 
-static HdValue number_value(HdSimplifier *s, HdInst *inst)
+HdInst **simplify_twin_of(HdArena *arena, HdMap *table, const HdInst *inst)
 {
     struct {
         int64_t number;
@@ -50,8 +52,12 @@ static HdValue number_value(HdSimplifier *s, HdInst *inst)
         key.args[0] = ir_arg(inst, 1)->id;
         key.args[1] = ir_arg(inst, 0)->id;
     }
+    return (HdInst **)map_slot(arena, table, &key, sizeof key);
+}
 
-    void **slot = map_slot(s->scratch, &s->numbered, &key, sizeof key);
+static HdValue number_value(HdSimplifier *s, HdInst *inst)
+{
+    HdInst **slot = simplify_twin_of(s->scratch, &s->numbered, inst);
     HdInst *earlier = *slot;
     /* A nowrap twin will not do for a plain op: earlier folds may already have relied on the flag.
      */

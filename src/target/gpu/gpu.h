@@ -20,6 +20,7 @@ typedef struct {
     /* Vulkan's: lanes come in subgroups of any size, and the back end itself brings idle threads to
      * barriers. */
     bool has_subgroups;
+    HdPass *suit_addresses;  /* NULL, or the back end's own way of computing them */
     bool *wants_more_shared; /* unless NULL, is set if `shared_size` may have been in the way */
 } HdGpuOptions;
 
@@ -61,6 +62,8 @@ typedef VEC(HdGpuLaunch) HdGpuLaunches;
 /* Grid kernels are in that form already, and get no launch. */
 HdGpuLaunches gpu_plan(HdModule *program, const HdGpuOptions *options);
 void gpu_legalize(HdFunc *fn, const HdGpuOptions *options);
+/* See docs/gpu-optimiser.md. The simplifier would undo some of it. */
+void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
 
 /* What ptxas is likely to give a thread. It leaves data in the function's scratch arena. */
 uint32_t gpu_estimate_registers(const HdFunc *fn);
@@ -69,7 +72,7 @@ uint32_t gpu_estimate_registers(const HdFunc *fn);
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
 
 /* The steps of gpu_legalize, for a back end that takes them itself. */
-HdPass gpu_expand_copies, gpu_unroll_loading_loops, gpu_widen_accesses;
+HdPass gpu_expand_copies, gpu_widen_accesses;
 /* For grid kernels. */
 HdPass gpu_copy_escaping_arguments, gpu_mark_restricted_loads;
 

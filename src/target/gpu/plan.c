@@ -157,8 +157,4 @@ void gpu_legalize(HdFunc *fn, const HdGpuOptions *options)
         OPT_RUN(fn, opt, gpu_mark_restricted_loads);
     if (OPT_RUN_OPTIONAL(fn, opt, PASS_BARRIERS, opt_remove_barriers))
         opt_clean_up(fn, opt);
-    if (OPT_RUN(fn, opt, gpu_unroll_loading_loops))
-        opt_clean_up(fn, opt);
-    if (OPT_RUN(fn, opt, gpu_widen_accesses))
-        OPT_RUN(fn, opt, opt_remove_dead_code);
 }

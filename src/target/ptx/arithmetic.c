@@ -10,9 +10,7 @@ typedef struct {
 } HdPtxForm;
 
 static const HdPtxForm forms[IR_OP_COUNT] = {
-    [IR_ADD] = {"add", 's'},
     [IR_SUB] = {"sub", 's'},
-    [IR_MUL] = {"mul.lo", 's'},
     [IR_MUL_HIGH] = {"mul.hi", 'u'},
     [IR_SDIV] = {"div", 's'},
     [IR_UDIV] = {"div", 'u'},
@@ -145,7 +143,8 @@ static void print_select(HdPtxPrinter *p, const HdInst *inst)
     const char *x = ptx_operand_for(p, ir_arg(inst, 1), inst),
                *y = ptx_operand_for(p, ir_arg(inst, 2), inst);
     if (inst->type != IR_BOOL) {
-        ptx_emit(p, "selp.%s %s, %s, %s, %s", ptx_type(p, inst->type, 'b'), result, x, y, test);
+        ptx_emit(p, "selp.%s %s, %s, %s, %s", ptx_type(p, ptx_register_type(p, inst), 'b'), result,
+                 x, y, test);
         return;
     }
     ptx_emit(p, "mov.pred %s, %s", result, y);
@@ -168,22 +167,30 @@ static void print_special_register(HdPtxPrinter *p, const HdInst *inst)
              has_axis ? PTX_FORMAT(p, ".%c", "xyz"[inst->number]) : "");
 }
 
+static void print_sum(HdPtxPrinter *p, const HdInst *inst)
+{
+    HdPtxSum sum = ptx_sum_of(p, inst);
+    const char *x = ptx_operand(p, sum.x), *result = ptx_register(p, inst);
+    const char *addend = sum.addend ? ptx_operand_for(p, sum.addend, inst) : NULL;
+    if (ptx_is_short_pointer(p, inst) && sum.x->type == IR_I64 && *x == '%') {
+        const char *wide = x;
+        x = ptx_temporary(p, IR_I32);
+        ptx_emit(p, "cvt.u32.u64 %s, %s", x, wide);
+    }
+    if (!sum.y)
+        ptx_emit(p, "add.%s %s, %s, %s", ptx_type(p, ptx_register_type(p, inst), 's'), result,
+                 addend, x);
+    else if (!addend)
+        ptx_emit(p, "mul.%s %s, %s, %s", sum.mode, result, x, ptx_operand(p, sum.y));
+    else
+        ptx_emit(p, "mad.%s %s, %s, %s, %s", sum.mode, result, x, ptx_operand(p, sum.y), addend);
+}
+
 /* The forms that are shorter for certain operands. */
 static bool print_special_case(HdPtxPrinter *p, const HdInst *inst)
 {
     const HdInst *x = ir_arg(inst, 0), *y = VEC_LAST(&inst->args);
-    if (inst->op == IR_MUL && x->op == IR_SEXT && y->op == IR_CONST &&
-        y->number == (int32_t)y->number)
-        ptx_emit(p, "mul.wide.s32 %s, %s, %s", ptx_register(p, inst), ptx_operand(p, ir_arg(x, 0)),
-                 ptx_operand(p, y));
-    else if (inst->op == IR_MUL && x->op == IR_SEXT && y->op == IR_SEXT)
-        ptx_emit(p, "mul.wide.s32 %s, %s, %s", ptx_register(p, inst), ptx_operand(p, ir_arg(x, 0)),
-                 ptx_operand(p, ir_arg(y, 0)));
-    else if (inst->op == IR_MUL && x->op == IR_ZEXT && ir_arg(x, 0)->type == IR_I32 &&
-             y->op == IR_CONST && y->number == (uint32_t)y->number)
-        ptx_emit(p, "mul.wide.u32 %s, %s, %s", ptx_register(p, inst), ptx_operand(p, ir_arg(x, 0)),
-                 ptx_operand(p, y));
-    else if (inst->op == IR_XOR && inst->type == IR_BOOL && ir_is_const(y, true))
+    if (inst->op == IR_XOR && inst->type == IR_BOOL && ir_is_const(y, true))
         ptx_emit(p, "not.pred %s, %s", ptx_register(p, inst), ptx_operand(p, x));
     else if (inst->op == IR_FDIV && x->op == IR_CONST && ir_float_value(x) == 1)
         ptx_emit(p, "rcp.rn.%s %s, %s", ptx_type(p, inst->type, 0), ptx_register(p, inst),
@@ -217,9 +224,8 @@ void ptx_print_pure(HdPtxPrinter *p, const HdInst *inst)
         print_bit_count(p, inst);
     else if (inst->op == IR_SELECT)
         print_select(p, inst);
-    else if (inst->op == IR_PTRADD)
-        ptx_emit(p, "add.s64 %s, %s, %s", ptx_register(p, inst),
-                 ptx_operand_for(p, ir_arg(inst, 0), inst), ptx_operand(p, ir_arg(inst, 1)));
+    else if (ptx_is_sum(inst))
+        print_sum(p, inst);
     else if (inst->op == IR_IS_PRIVATE)
         ptx_emit(p, "isspacep.local %s, %s", ptx_register(p, inst),
                  ptx_in_register(p, ir_arg(inst, 0)));

@@ -92,7 +92,7 @@ static void print_store(HdPtxPrinter *p, const HdInst *store)
     HdPlace place = place_of(p, store);
     HdText values = {.arena = p->arena};
     for (uint32_t i = 1; i < store->args.count; i++)
-        text_printf(&values, "%s%s", i > 1 ? ", " : "", ptx_in_register(p, ir_arg(store, i)));
+        text_printf(&values, "%s%s", i > 1 ? ", " : "", ptx_operand(p, ir_arg(store, i)));
     if (store->op == IR_STORE_WIDE)
         ptx_emit(p, "st%s.v%u.%s %s, {%s}", place.suffix, store->args.count - 1,
                  memory_type(store->memory), place.address, values.data);
@@ -123,7 +123,7 @@ static const char *atomic_operation(HdPtxPrinter *p, const HdInst *inst)
 static void print_atomic(HdPtxPrinter *p, const HdInst *inst)
 {
     HdPlace place = place_of(p, inst);
-    const char *operands = ptx_in_register(p, ir_arg(inst, 1));
+    const char *operands = ptx_operand(p, ir_arg(inst, 1));
     /* In shared memory the scope makes no difference. */
     const char *scope =
         has(p, PTX_SCOPED_ATOMICS) && place.space != SPACE_SHARED ? scope_of(inst, "") : "";
@@ -200,7 +200,8 @@ void ptx_print_effect(HdPtxPrinter *p, const HdInst *inst)
     switch (inst->op) {
     case IR_ALLOCA:
     case IR_SHARED:
-        ptx_emit(p, "mov.u64 %s, %sobject%u", ptx_register(p, inst), ptx_own(p), inst->id);
+        ptx_emit(p, "mov.%s %s, %sobject%u", ptx_type(p, ptx_register_type(p, inst), 'u'),
+                 ptx_register(p, inst), ptx_own(p), inst->id);
         break;
     case IR_LOAD:
     case IR_LOAD_WIDE:

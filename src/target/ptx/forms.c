@@ -130,9 +130,6 @@ void ptx_print_asm(HdPtxPrinter *p, const HdInst *inst)
 void ptx_print_shared_address(HdPtxPrinter *p, const HdInst *inst)
 {
     const HdInst *source = ir_arg(inst, 0);
-    if (inst->op == IR_TO_SHARED)
-        ptx_emit(p, "cvt.u32.u64 %s, %s", ptx_register(p, inst),
-                 ptx_operand_in(p, source, SPACE_SHARED));
-    else
-        ptx_emit(p, "cvt.u64.u32 %s, %s", ptx_register(p, inst), ptx_operand(p, source));
+    const char *address = ptx_operand_in(p, source, SPACE_SHARED);
+    ptx_emit(p, "mov.u32 %s, %s", ptx_register(p, inst), address);
 }

@@ -31,30 +31,6 @@ static void print_label(HdPtxPrinter *p, const char *kind, const HdInst *constru
     p->loc = (HdLoc){0};
 }
 
-static void move(HdPtxPrinter *p, HdIrType type, const char *to, const char *from)
-{
-    if (strcmp(to, from) != 0)
-        ptx_emit(p, "mov.%s %s, %s", ptx_type(p, type, 'b'), to, from);
-}
-
-/* A loop's next values may be one another's current ones, so those go through temporaries. */
-static void assign(HdPtxPrinter *p, const HdValueList *targets, const HdInst *source)
-{
-    const char **values = ARENA_ARRAY(p->arena, const char *, targets->count);
-    for (uint32_t i = 0; i < targets->count; i++) {
-        const HdInst *value = ir_arg(source, i), *target = targets->items[i];
-        values[i] = ptx_operand_for(p, value, target);
-        if (source->op == IR_NEXT && value->op == IR_PARAM && value->owner == target->owner &&
-            value != target) {
-            const char *saved = ptx_temporary(p, value->type);
-            move(p, value->type, saved, values[i]);
-            values[i] = saved;
-        }
-    }
-    for (uint32_t i = 0; i < targets->count; i++)
-        move(p, targets->items[i]->type, ptx_register(p, targets->items[i]), values[i]);
-}
-
 static const char *jump_for(const HdInst *branch)
 {
     return branch->flags & IR_OVER_LANES ? "bra.uni" : "bra";
@@ -65,50 +41,87 @@ static bool is_only_a_jump(const HdBlock *arm)
     return arm->first->op == IR_BREAK;
 }
 
-/* A loop's last test. ptxas only sees a counted loop in one whose back edge is that branch. */
-static bool is_latch(const HdInst *inst)
+/* A guard for an instruction that is to run if the branch takes that arm. */
+static const char *guard(HdPtxPrinter *p, const HdInst *branch, uint32_t arm)
 {
-    return inst->op == IR_IF && inst->next->op == IR_NEXT && ir_arg(inst, 0)->op != IR_PARAM &&
-           !inst->construct->results.count && is_only_a_jump(ir_arm(inst, 0)) &&
-           is_only_a_jump(ir_arm(inst, 1)) && ir_arm(inst, 0)->first->target != inst &&
-           ir_arm(inst, 1)->first->target == inst;
+    bool is_negated;
+    const HdInst *predicate = ptx_predicate_of(ir_arg(branch, 0), &is_negated);
+    return PTX_FORMAT(p, "@%s%s", is_negated != arm ? "!" : "", ptx_operand(p, predicate));
 }
 
-/* Results are not read before their construct ends, so they can be set before a jump is certain. */
 static void assign_results(HdPtxPrinter *p, const HdInst *jump)
 {
-    assign(p, &jump->target->construct->results, jump);
+    ptx_assign(p, &jump->target->construct->results, jump);
 }
 
-static void print_latch(HdPtxPrinter *p, const HdInst *branch)
+/* Whether its results can be set before the branch, when the jump is not yet certain. */
+static bool can_assign_early(HdPtxPrinter *p, const HdInst *branch, const HdInst *jump)
 {
+    const HdInst *predicate = ptx_predicate_of(ir_arg(branch, 0), &(bool){false});
+    for (uint32_t i = 0; i < jump->args.count; i++) {
+        const HdInst *result = jump->target->construct->results.items[i];
+        if (ptx_needs_move(p, result, ir_arg(jump, i)) &&
+            (ptx_is_register_in_use(p, result, branch) || !ptx_needs_move(p, result, predicate)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether going round the loop writes to the register of a value. */
+static bool is_overwritten(HdPtxPrinter *p, const HdInst *next, const HdInst *value)
+{
+    const HdValueList *params = &ir_parent(next)->construct->params;
+    for (uint32_t i = 0; i < params->count && value->op >= IR_PARAM; i++)
+        if (!ptx_needs_move(p, params->items[i], value) &&
+            ptx_needs_move(p, params->items[i], ir_arg(next, i)))
+            return true;
+    return false;
+}
+
+/* A loop's last test. ptxas only sees a counted loop in one whose back edge is that branch. Returns
+ * false for any other instruction. */
+static bool print_latch(HdPtxPrinter *p, const HdInst *branch)
+{
+    if (branch->op != IR_IF || branch->next->op != IR_NEXT || branch->construct->results.count ||
+        !is_only_a_jump(ir_arm(branch, 0)) || !is_only_a_jump(ir_arm(branch, 1)) ||
+        ir_arm(branch, 0)->first->target == branch || ir_arm(branch, 1)->first->target != branch ||
+        is_overwritten(p, branch->next, ptx_predicate_of(ir_arg(branch, 0), &(bool){false})))
+        return false;
     const HdInst *loop = ir_parent(branch), *exit = ir_arm(branch, 0)->first;
-    bool gives_parameter = false;
-    VEC_FOR_EACH(value, &exit->args)
-        gives_parameter |= (*value)->op == IR_PARAM && (*value)->owner == loop;
-    if (gives_parameter)
+    bool assigns_early = false, can = can_assign_early(p, branch, exit);
+    for (uint32_t i = 0; i < exit->args.count; i++) {
+        assigns_early |= is_overwritten(p, branch->next, ir_arg(exit, i));
+        can &= !is_overwritten(p, branch->next, exit->target->construct->results.items[i]);
+    }
+    if (assigns_early && !can)
+        return false;
+    if (assigns_early)
         assign_results(p, exit);
-    assign(p, &loop->construct->params, branch->next);
-    ptx_emit(p, "@!%s %s $loop%u", ptx_operand(p, ir_arg(branch, 0)), jump_for(branch), loop->id);
-    if (!gives_parameter)
+    ptx_assign(p, &loop->construct->params, branch->next);
+    ptx_emit(p, "%s %s $loop%u", guard(p, branch, 1), jump_for(branch), loop->id);
+    if (!assigns_early)
         assign_results(p, exit);
     if (exit->target != loop)
         ptx_emit(p, "bra $end%u", exit->target->id);
+    return true;
 }
 
 static void print_if(HdPtxPrinter *p, const HdInst *branch)
 {
-    const char *condition = ptx_operand(p, ir_arg(branch, 0));
     for (uint32_t i = 0; i < 2; i++) {
-        if (is_only_a_jump(ir_arm(branch, i))) {
-            assign_results(p, ir_arm(branch, i)->first);
-            ptx_emit(p, "@%s%s %s $end%u", i ? "!" : "", condition, jump_for(branch),
-                     ir_arm(branch, i)->first->target->id);
-            print_block(p, ir_arm(branch, 1 - i));
-            return;
+        const HdInst *first = ir_arm(branch, i)->first;
+        if (first->op == IR_RETURN && !first->args.count) {
+            ptx_emit(p, "%s ret", guard(p, branch, i));
+        } else if (first->op == IR_BREAK && can_assign_early(p, branch, first)) {
+            assign_results(p, first);
+            ptx_emit(p, "%s %s $end%u", guard(p, branch, i), jump_for(branch), first->target->id);
+        } else {
+            continue;
         }
+        print_block(p, ir_arm(branch, 1 - i));
+        return;
     }
-    ptx_emit(p, "@!%s %s $else%u", condition, jump_for(branch), branch->id);
+    ptx_emit(p, "%s %s $else%u", guard(p, branch, 1), jump_for(branch), branch->id);
     print_block(p, ir_arm(branch, 0));
     const HdInst *last = ir_arm(branch, 0)->last;
     if (last->op == IR_BREAK && last->target == branch)
@@ -120,7 +133,7 @@ static void print_if(HdPtxPrinter *p, const HdInst *branch)
 static void print_construct(HdPtxPrinter *p, const HdInst *inst)
 {
     if (inst->op == IR_LOOP) {
-        assign(p, &inst->construct->params, inst);
+        ptx_assign(p, &inst->construct->params, inst);
         print_label(p, "loop", inst);
         if (inst->number == 1 && ir_is_grid_kernel(p->fn))
             ptx_emit(p, ".pragma \"nounroll\"");
@@ -141,7 +154,7 @@ static void print_terminator(HdPtxPrinter *p, const HdInst *inst)
             ptx_emit(p, "bra $end%u", inst->target->id);
         break;
     case IR_NEXT:
-        assign(p, &ir_parent(inst)->construct->params, inst);
+        ptx_assign(p, &ir_parent(inst)->construct->params, inst);
         ptx_emit(p, "bra $loop%u", ir_parent(inst)->id);
         break;
     case IR_RETURN:
@@ -157,11 +170,11 @@ static void print_terminator(HdPtxPrinter *p, const HdInst *inst)
 static void print_block(HdPtxPrinter *p, const HdBlock *block)
 {
     IR_FOR_EACH_INST(inst, block) {
+        if (!p->is_needed[inst->id])
+            continue;
         print_location(p, inst->loc);
-        if (is_latch(inst)) {
-            print_latch(p, inst);
+        if (print_latch(p, inst))
             return;
-        }
         if (inst->construct)
             print_construct(p, inst);
         else if (ir_has(inst, OP_TERMINATOR))
@@ -254,6 +267,8 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
     p->spaces = gpu_infer_spaces(p->arena, fn);
     p->use_counts = edit_count_uses(fn, &fn->body);
     p->registers = ARENA_ARRAY(p->arena, const char *, fn->value_count);
+    ptx_select(p);
+    ptx_coalesce(p);
     memset(p->register_counts, 0, sizeof p->register_counts);
     p->short_register_count = 0;
     p->loc = (HdLoc){0};

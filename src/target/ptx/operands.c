@@ -1,5 +1,4 @@
 /* Names, registers and immediates. A pointer's register holds an address in its own space. */
-#include "opt/alias.h"
 #include "target/ptx/printer.h"
 
 #include <inttypes.h>
@@ -90,11 +89,14 @@ const char *ptx_temporary(HdPtxPrinter *p, HdIrType type)
                       p->register_counts[ir_scalar_of(type)]++);
 }
 
-const char *ptx_register(HdPtxPrinter *p, const HdInst *value)
+bool ptx_is_short_pointer(const HdPtxPrinter *p, const HdInst *value)
 {
-    if (!p->registers[value->id])
-        p->registers[value->id] = ptx_temporary(p, value->type);
-    return p->registers[value->id];
+    return value->type == IR_PTR && gpu_space_of(&p->spaces, value) == SPACE_SHARED;
+}
+
+HdIrType ptx_register_type(const HdPtxPrinter *p, const HdInst *value)
+{
+    return ptx_is_short_pointer(p, value) ? IR_I32 : value->type;
 }
 
 void ptx_declare_registers(HdPtxPrinter *p)
@@ -132,7 +134,7 @@ static const char *moved(HdPtxPrinter *p, HdIrType type, const char *source)
 static const char *as_it_is(HdPtxPrinter *p, const HdInst *value)
 {
     if (value->op == IR_GLOBAL || value->op == IR_FUNC)
-        return moved(p, IR_PTR, ptx_name_of(p, value->symbol));
+        return moved(p, ptx_register_type(p, value), ptx_name_of(p, value->symbol));
     if (!is_immediate(value))
         return ptx_register(p, value);
     return value->type == IR_BOOL ? moved(p, IR_BOOL, immediate(p, value)) : immediate(p, value);
@@ -146,9 +148,17 @@ const char *ptx_operand_in(HdPtxPrinter *p, const HdInst *value, HdSpace space)
     if (own == space)
         return text;
     const char *converted = ptx_temporary(p, IR_PTR);
+    if (own == SPACE_SHARED) {
+        ptx_emit(p, "cvt.s64.s32 %s, %s", converted, text);
+        text = converted;
+    }
     ptx_emit(p, "cvta%s%s.u64 %s, %s", own == SPACE_GENERIC ? ".to" : "",
              ptx_space_suffix(own == SPACE_GENERIC ? space : own), converted, text);
-    return converted;
+    if (space != SPACE_SHARED)
+        return converted;
+    const char *shortened = ptx_temporary(p, IR_I32);
+    ptx_emit(p, "cvt.u32.u64 %s, %s", shortened, converted);
+    return shortened;
 }
 
 const char *ptx_operand(HdPtxPrinter *p, const HdInst *value)
@@ -170,9 +180,7 @@ const char *ptx_in_register(HdPtxPrinter *p, const HdInst *value)
 
 const char *ptx_address_in(HdPtxPrinter *p, const HdInst *pointer, HdSpace space)
 {
-    HdAddress split = alias_split((HdValue)pointer);
-    if (split.offset != (int32_t)split.offset)
-        split = (HdAddress){(HdValue)pointer, 0};
+    HdAddress split = ptx_split_address(pointer);
     bool is_named = split.base->op == IR_GLOBAL && gpu_space_of(&p->spaces, split.base) == space;
     const char *base = is_named                   ? ptx_name_of(p, split.base->symbol)
                        : is_immediate(split.base) ? ptx_in_register(p, split.base)

@@ -1,8 +1,12 @@
 /* The PTX printer's state, shared by its parts. */
 #pragma once
 
+#include "opt/alias.h"
+#include "opt/liveness.h"
 #include "target/gpu/gpu.h"
 #include "target/ptx/grid.h"
+
+typedef struct HdPtxClass HdPtxClass;
 
 typedef struct {
     HdArena *arena; /* freed after each function */
@@ -19,7 +23,11 @@ typedef struct {
     HdText body;
     HdSpaces spaces;
     const uint32_t *use_counts;
-    const char **registers; /* by id */
+    /* These are by id. */
+    bool *is_needed, *is_folded; /* in a register; into some user */
+    const char **registers;
+    HdPtxClass **classes; /* of values that share a register */
+    HdLiveness liveness;
     uint32_t register_counts[IR_SCALAR_COUNT], short_register_count;
     HdLoc loc; /* the latest that was printed */
 } HdPtxPrinter;
@@ -38,8 +46,9 @@ static inline const char *ptx_own(const HdPtxPrinter *p)
 void ptx_emit(HdPtxPrinter *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void ptx_emit_trap(HdPtxPrinter *p);
 const char *ptx_temporary(HdPtxPrinter *p, HdIrType type);
-/* The register that an instruction, parameter or result defines. */
-const char *ptx_register(HdPtxPrinter *p, const HdInst *value);
+/* A pointer into shared memory is held in an i32. */
+bool ptx_is_short_pointer(const HdPtxPrinter *p, const HdInst *value);
+HdIrType ptx_register_type(const HdPtxPrinter *p, const HdInst *value);
 /* A register or an immediate. A pointer is given as an address in `space`, or else generic. */
 const char *ptx_operand(HdPtxPrinter *p, const HdInst *value);
 const char *ptx_operand_in(HdPtxPrinter *p, const HdInst *value, HdSpace space);
@@ -54,6 +63,38 @@ const char *ptx_type(HdPtxPrinter *p, HdIrType type, char kind);
 const char *ptx_space_suffix(HdSpace space);
 const char *ptx_name_of(HdPtxPrinter *p, const HdSymbol *symbol);
 void ptx_declare_registers(HdPtxPrinter *p);
+
+/* shared.c */
+HdPass ptx_narrow_shared_offsets;
+
+/* select.c */
+
+/* x * y + addend, of which `y` or `addend` may be NULL. */
+typedef struct {
+    const HdInst *x, *y, *addend;
+    const char *mode; /* of the product: "lo.s32", "wide.u32" */
+} HdPtxSum;
+
+static inline bool ptx_is_sum(const HdInst *inst)
+{
+    return inst->op == IR_ADD || inst->op == IR_PTRADD || inst->op == IR_MUL;
+}
+
+void ptx_select(HdPtxPrinter *p);
+HdPtxSum ptx_sum_of(const HdPtxPrinter *p, const HdInst *inst);
+const HdInst *ptx_predicate_of(const HdInst *condition, bool *is_negated);
+HdAddress ptx_split_address(const HdInst *pointer);
+
+/* registers.c */
+
+void ptx_coalesce(HdPtxPrinter *p);
+/* The register that an instruction, parameter or result defines. */
+const char *ptx_register(HdPtxPrinter *p, const HdInst *value);
+/* Whether something in that register is still needed after `place`. */
+bool ptx_is_register_in_use(HdPtxPrinter *p, const HdInst *value, const HdInst *place);
+bool ptx_needs_move(HdPtxPrinter *p, const HdInst *target, const HdInst *value);
+/* Gives them the operands of `source`. */
+void ptx_assign(HdPtxPrinter *p, const HdValueList *targets, const HdInst *source);
 
 /* arithmetic.c, effects.c and warp.c */
 void ptx_print_pure(HdPtxPrinter *p, const HdInst *inst);

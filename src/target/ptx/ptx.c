@@ -154,12 +154,21 @@ static void for_each_function(HdModule *module, void (*visit)(HdFunc *))
             visit(module->symbols.items[i]->func);
 }
 
+static HdLaunchBounds bounds_of(const HdPtxGridKernels *grids, const HdFunc *fn)
+{
+    VEC_FOR_EACH(grid, grids)
+        if (grid->fn == fn)
+            return grid->bounds;
+    return (HdLaunchBounds){0};
+}
+
 void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diags,
                   const HdPtxOptions *options)
 {
     const HdPtxTarget *target = options->target;
     HdGpuOptions gpu = {.opt = gpu_opt_options(options->opt),
                         .sm = target->sm,
+                        .suit_addresses = ptx_narrow_shared_offsets,
                         .shared_size = PTX_MAX_STATIC_SHARED,
                         .has_independent_threads = ptx_has(target, PTX_INDEPENDENT_THREADS),
                         .has_double_atomic_add = ptx_has(target, PTX_DOUBLE_ATOMIC_ADD),
@@ -181,9 +190,13 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
     if (!ir_link_needed(program, diags, library))
         return;
     opt_module(program, &gpu.opt);
-    VEC_FOR_EACH(symbol, &program->symbols)
-        if ((*symbol)->func && (*symbol)->func->body.first)
-            gpu_legalize((*symbol)->func, &gpu);
+    VEC_FOR_EACH(symbol, &program->symbols) {
+        HdFunc *fn = (*symbol)->func;
+        if (fn && fn->body.first) {
+            gpu_legalize(fn, &gpu);
+            gpu_tune(fn, &gpu, bounds_of(&grids, fn));
+        }
+    }
     VEC_FOR_EACH(symbol, &program->symbols)
         if ((*symbol)->func && (*symbol)->func->body.first &&
             opt_is_enabled(&gpu.opt, PASS_UNIFORM_BRANCHES))

@@ -125,14 +125,13 @@ static void legalize(const HdGenerator *g, HdFunc *fn)
         OPT_RUN(fn, opt, gpu_mark_restricted_loads);
     if (OPT_RUN_OPTIONAL(fn, opt, PASS_BARRIERS, opt_remove_barriers))
         opt_clean_up(fn, opt);
-    if (OPT_RUN(fn, opt, gpu_unroll_loading_loops))
-        opt_clean_up(fn, opt);
 }
 
 static void lower(const HdGenerator *g, HdShader *shader)
 {
     HdFunc *fn = shader->fn;
     legalize(g, fn);
+    gpu_tune(fn, &g->gpu, (HdLaunchBounds){.max_threads = shader->described.max_threads});
     if (ir_is_grid_kernel(fn)) {
         spirv_lower_warps(shader);
         finish_step(g, fn, "spirv_lower_warps");
@@ -150,7 +149,7 @@ static void lower(const HdGenerator *g, HdShader *shader)
     finish_step(g, fn, "spirv_read_launch");
     if (OPT_RUN(fn, &g->gpu.opt, opt_hoist_invariants))
         opt_clean_up(fn, &g->gpu.opt);
-    if (OPT_RUN(fn, &g->gpu.opt, gpu_widen_accesses))
+    if (OPT_RUN_OPTIONAL(fn, &g->gpu.opt, PASS_WIDEN, gpu_widen_accesses))
         OPT_RUN(fn, &g->gpu.opt, opt_remove_dead_code);
 }
 

@@ -25,7 +25,7 @@ void opt_remove_dead_symbols(HdModule *module, bool is_whole_program);
 bool opt_run(HdFunc *fn, const HdOptOptions *options, HdPass *pass, const char *name);
 #define OPT_RUN(fn, options, pass) opt_run(fn, options, pass, #pass)
 #define OPT_RUN_OPTIONAL(fn, options, id, pass) \
-    (opt_is_enabled(options, id) && OPT_RUN(fn, options, pass))
+    (opt_is_enabled(options, id) ? OPT_RUN(fn, options, pass) : false)
 /* What opt_run does after a pass, for a transformation of another form. */
 void opt_finish_pass(HdFunc *fn, const HdOptOptions *options, const char *name);
 

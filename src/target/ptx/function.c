@@ -263,6 +263,7 @@ static void receive_parameters(HdPtxPrinter *p)
 void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
 {
     p->fn = fn;
+    if (fn->kernel) text_printf(p->out, "// PRESSURE %u\n", gpu_estimate_registers(fn) - 12); /*TMP*/
     p->body = (HdText){.arena = p->arena};
     p->spaces = gpu_infer_spaces(p->arena, fn);
     p->use_counts = edit_count_uses(fn, &fn->body);

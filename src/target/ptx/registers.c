@@ -24,6 +24,7 @@ static HdPtxClass *class_of(HdPtxPrinter *p, const HdInst *value)
     HdPtxClass **class = &p->classes[value->id];
     if (!*class) {
         *class = ARENA_NEW(p->arena, HdPtxClass);
+        (*class)->name = p->registers[value->id];
         VEC_PUSH(p->arena, &(*class)->spans, span_of(p, value));
     }
     while ((*class)->merged_into)

@@ -281,3 +281,11 @@ HdIrMemory ir_memory_of(HdIrType type)
                                                          [IR_PTR] = MEM_PTR};
     return memories[ir_scalar_of(type)];
 }
+
+bool ir_is_by_value(const HdFunc *fn, const HdInst *value)
+{
+    for (uint32_t i = 0; fn->kernel && i < fn->kernel->args.count; i++)
+        if (fn->params.items[i] == value)
+            return fn->kernel->args.items[i].is_by_value;
+    return false;
+}

@@ -248,6 +248,9 @@ static inline bool ir_is_grid_kernel(const HdFunc *fn)
     return fn->kernel && fn->kernel->kind == KERNEL_GRID;
 }
 
+/* Whether it is a kernel's parameter that points at an argument's bytes. */
+bool ir_is_by_value(const HdFunc *fn, const HdInst *value);
+
 static inline bool ir_is_shared(const HdGlobal *global)
 {
     return global->space == GLOBAL_SHARED || global->space == GLOBAL_DYNAMIC_SHARED;

@@ -188,6 +188,10 @@ static HdValue fold_equality(HdBuilder *b, HdInst *inst, HdValue x, HdValue y)
         return number(b, inst, !wants_equal);
     if (is_widened_bool(x) && is_const(y))
         return (y->number == 1) == wants_equal ? ir_arg(x, 0) : ir_not(b, ir_arg(x, 0));
+    if (is_widened_bool(x) && is_widened_bool(y)) {
+        HdValue differ = ir_binary(b, IR_XOR, ir_arg(x, 0), ir_arg(y, 0));
+        return wants_equal ? ir_not(b, differ) : differ;
+    }
     if (x->op == IR_SELECT && is_const(y) && is_const(ir_arg(x, 1)) && is_const(ir_arg(x, 2)))
         return ir_select(b, ir_arg(x, 0), ir_binary(b, inst->op, ir_arg(x, 1), y),
                          ir_binary(b, inst->op, ir_arg(x, 2), y));

@@ -2,14 +2,6 @@
 #include "opt/alias.h"
 #include "opt/passes.h"
 
-static bool is_by_value(const HdFunc *fn, const HdInst *value)
-{
-    for (uint32_t i = 0; i < fn->params.count; i++)
-        if (fn->params.items[i] == value)
-            return fn->kernel->args.items[i].is_by_value;
-    return false;
-}
-
 /* A kernel works on a copy of each struct that it takes by value. One that indexing keeps in memory
  * but that is never written might as well be the argument itself. */
 bool opt_read_arguments_in_place(HdFunc *fn)
@@ -18,7 +10,7 @@ bool opt_read_arguments_in_place(HdFunc *fn)
         return false;
     bool changed = false;
     IR_FOR_EACH_INST(inst, &fn->body) {
-        if (inst->op != IR_COPY || inst->flags || !is_by_value(fn, ir_arg(inst, 1)))
+        if (inst->op != IR_COPY || inst->flags || !ir_is_by_value(fn, ir_arg(inst, 1)))
             continue;
         HdValue copy = ir_resolve(ir_arg(inst, 0)), source = ir_arg(inst, 1);
         if (copy->op == IR_ALLOCA && copy->align <= inst->align &&

@@ -17,6 +17,12 @@ static bool is_obstacle(const HdInst *inst, const HdInst *access)
     return alias_may_clobber(inst, access);
 }
 
+/* Numbers of one size differ only by a bitcast. */
+static bool are_alike(HdIrMemory a, HdIrMemory b)
+{
+    return a == b || (a != MEM_PTR && b != MEM_PTR && ir_memory_size(a) >= WORD && ir_memory_size(a) == ir_memory_size(b));
+}
+
 static HdInst *find_group(HdInst *first, int64_t size, HdInst **group)
 {
     HdAddress address = alias_split(ir_arg(first, 0));
@@ -28,7 +34,7 @@ static HdInst *find_group(HdInst *first, int64_t size, HdInst **group)
         int64_t at = other.offset - start;
         if (inst->construct)
             return NULL;
-        if (other.base == address.base && inst->memory == first->memory &&
+        if (other.base == address.base && are_alike(inst->memory, first->memory) &&
             inst->flags == first->flags && at >= 0 && at < size && at % element == 0 &&
             !group[at / element]) {
             group[at / element] = inst;

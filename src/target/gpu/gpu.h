@@ -68,6 +68,10 @@ void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
 /* What ptxas is likely to give a thread. It leaves data in the function's scratch arena. */
 uint32_t gpu_estimate_registers(const HdFunc *fn);
 
+/* The most that keep the occupancy which the estimate allows; 0 where that is not to be trusted.
+ * Left alone, ptxas often takes a few more. */
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds);
+
 /* A SHARED, at the start of the function. */
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
 

@@ -1,5 +1,6 @@
 #include "target/gpu/pressure.h"
 
+#include "opt/alias.h"
 #include "target/gpu/occupancy.h"
 
 /* ptxas takes about this many beyond the values that are live: see docs/gpu-optimiser.md. */
@@ -9,17 +10,25 @@ enum { NEAR_A_STEP = 8 };
 /* For a GPU that is not NVIDIA's. Their steps are much alike. */
 enum { TYPICAL_SM = 80 };
 
-/* Predicates have registers of their own. Arguments and the launch's sizes are read where they are
- * used, and so is a constant offset. */
-static uint8_t width_of(const HdFunc *fn, const HdInst *value)
+/* What follows from the arguments and the block's place is read from constant memory, or kept once
+ * for the warp. */
+static bool is_free(const HdFunc *fn, const bool *known, const HdInst *value)
 {
-    bool is_argument = value->op == IR_PARAM && !value->owner && fn->kernel;
-    bool is_place =
-        value->op == IR_ALLOCA || value->op == IR_SHARED || value->op == IR_BANK_ELEMENT;
-    if (is_argument || is_place || value->type == IR_VOID || value->type == IR_BOOL ||
-        value->op == IR_LOAD_WIDE || (ir_has(value, OP_PURE) && !value->args.count))
-        return 0;
-    return (uint8_t)(ir_type_size(value->type) / sizeof(uint32_t));
+    if (value->op <= IR_PARAM)
+        return value->op < IR_PARAM || (!value->owner && fn->kernel);
+    if (value->op == IR_ALLOCA || value->op == IR_SHARED || value->op == IR_ELEMENT)
+        return value->op != IR_ELEMENT || known[ir_arg(value, 0)->id];
+    if (value->op == IR_LOAD || value->op == IR_LOAD_WIDE) {
+        const HdInst *base = alias_split(ir_arg(value, 0)).base;
+        return base->op == IR_GLOBAL ? base->symbol->global->space == GLOBAL_CONSTANT : ir_is_by_value(fn, base);
+    }
+    if (!ir_has(value, OP_PURE) || !ir_type_in(value->type, TYS_ORDERED) || value->op == IR_THREAD_INDEX ||
+        value->op == IR_GPU_THREAD || value->op == IR_WARP_LANE || ir_has(value, OP_MAY_TRAP))
+        return false;
+    VEC_FOR_EACH(arg, &value->args)
+        if ((*arg)->op >= IR_PARAM && !known[(*arg)->id])
+            return false;
+    return true;
 }
 
 static bool is_folded(const HdInst *inst)
@@ -28,10 +37,13 @@ static bool is_folded(const HdInst *inst)
            (inst->op == IR_ZEXT && inst->type == IR_I64);
 }
 
+/* Predicates have registers of their own. */
 static void count_value(const HdFunc *fn, HdPressure *p, const HdInst *value)
 {
     HdSpan span = p->liveness.spans[value->id];
-    uint8_t width = p->widths[value->id] = is_folded(value) ? 0 : width_of(fn, value);
+    bool takes_none = (p->is_free[value->id] = is_free(fn, p->is_free, value)) || is_folded(value) ||
+                      !ir_type_in(value->type, TYS_STORABLE) || value->op == IR_LOAD_WIDE;
+    uint8_t width = p->widths[value->id] = takes_none ? 0 : (uint8_t)(ir_type_size(value->type) / sizeof(uint32_t));
     p->by_place[span.first] += width;
     p->by_place[span.last + 1] -= width;
 }
@@ -41,7 +53,7 @@ HdPressure gpu_measure_pressure(const HdFunc *fn)
     bool *folded = OPT_TABLE(fn, bool);
     IR_WALK(inst, &fn->body)
         folded[inst->id] = is_folded(inst);
-    HdPressure p = {liveness_analyze(opt_scratch(fn), fn, folded), OPT_TABLE(fn, uint8_t), NULL, 0};
+    HdPressure p = {liveness_analyze(opt_scratch(fn), fn, folded), OPT_TABLE(fn, bool), OPT_TABLE(fn, uint8_t), NULL, 0};
     p.by_place = ARENA_ARRAY(opt_scratch(fn), uint16_t, p.liveness.end + 1);
     VEC_FOR_EACH(param, &fn->params)
         count_value(fn, &p, *param);
@@ -80,11 +92,15 @@ uint32_t gpu_estimate_registers(const HdFunc *fn)
     return registers < MOST_REGISTERS ? registers : MOST_REGISTERS;
 }
 
+static HdKernelDemand demand_of(const HdFunc *fn, HdLaunchBounds bounds)
+{
+    return (HdKernelDemand){bounds.max_threads ? bounds.max_threads : GPU_USUAL_BLOCK, gpu_estimate_registers(fn), 0};
+}
+
 uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
 {
     uint32_t sm = options->sm ? options->sm : TYPICAL_SM;
-    HdKernelDemand demand = {bounds.max_threads ? bounds.max_threads : GPU_USUAL_BLOCK,
-                             gpu_estimate_registers(fn), 0};
+    HdKernelDemand demand = demand_of(fn, bounds);
     uint32_t blocks = gpu_occupancy(sm, demand).blocks;
     uint32_t below = gpu_most_registers(sm, demand, blocks + 1);
     if (below && demand.registers <= below + below / NEAR_A_STEP)
@@ -94,4 +110,22 @@ uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaun
     if (bounds.max_registers && bounds.max_registers < most)
         most = bounds.max_registers;
     return most > OVERHEAD ? most - OVERHEAD : 0;
+}
+
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds)
+{
+    /* What ptxas's own routines for long division and roots take. */
+    enum { ROUTINE_REGISTERS = 8 };
+    bool calls_routine = false;
+    IR_WALK(inst, &kernel->body) {
+        if (inst->op == IR_CALL || (inst->op >= IR_FORM_WARP && inst->op <= IR_ASM))
+            return 0;
+        calls_routine |= (ir_has(inst, OP_MAY_TRAP) || inst->op == IR_FDIV || inst->op == IR_FSQRT) &&
+                         ir_type_size(inst->type) == sizeof(double);
+    }
+    HdKernelDemand demand = demand_of(kernel, bounds);
+    demand.registers += calls_routine ? ROUTINE_REGISTERS : 0;
+    uint32_t blocks = gpu_occupancy(sm, demand).blocks;
+    uint32_t most = blocks ? gpu_most_registers(sm, demand, blocks) : 0;
+    return most < MOST_REGISTERS ? most : 0;
 }

@@ -25,8 +25,11 @@ static bool run_within(HdFunc *fn, const HdOptOptions *opt, HdOptionalPass id, H
 void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
 {
     const HdOptOptions *opt = &options->opt;
+    if (OPT_RUN_OPTIONAL(fn, opt, PASS_UNROLL_NESTS, gpu_mark_short_nests))
+        opt_function(fn, opt);
     if (OPT_RUN_OPTIONAL(fn, opt, PASS_SELECTS, opt_merge_arms))
         opt_clean_up(fn, opt);
+    OPT_RUN_OPTIONAL(fn, opt, PASS_ORDER, gpu_order_by_need);
     uint32_t budget = gpu_choose_budget(fn, options, bounds);
     OPT_RUN_OPTIONAL(fn, opt, PASS_HOIST, opt_hoist_common);
     if (opt_is_enabled(opt, PASS_ADDRESSES))

@@ -1,4 +1,4 @@
-/* The passes that work within a budget of registers. */
+/* The passes of gpu_tune that are a GPU's own. */
 #pragma once
 
 #include "opt/edit.h"
@@ -6,4 +6,5 @@
 
 typedef bool HdBudgetedPass(HdFunc *fn, uint32_t budget);
 
+HdPass gpu_order_by_need, gpu_mark_short_nests;
 HdBudgetedPass gpu_unroll_loading_loops, gpu_issue_loads_early, gpu_rematerialize;

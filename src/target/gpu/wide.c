@@ -42,6 +42,11 @@ static uint64_t alignment_of(const HdWidener *w, const HdInst *value, int depth)
     return bits & -bits;
 }
 
+static HdValue as_type(HdBuilder *b, HdIrType type, HdValue value)
+{
+    return value->type == type ? value : ir_convert(b, IR_BITCAST, type, value);
+}
+
 static void merge(HdFunc *fn, HdInst *const *group, uint32_t count, HdInst *place)
 {
     HdBuilder b = ir_builder_before(fn, place);
@@ -52,6 +57,7 @@ static void merge(HdFunc *fn, HdInst *const *group, uint32_t count, HdInst *plac
                             ir_offset(&b, address.base, address.offset), NULL, NULL);
     wide->memory = place->memory;
     wide->flags = place->flags;
+    HdBuilder before = ir_builder_before(fn, wide);
     HdValue elements[WIDEST / 4];
     for (uint32_t i = 0; i < count && is_load; i++) {
         elements[i] = ir_build(&b, IR_ELEMENT, place->type, wide, NULL, NULL);
@@ -59,9 +65,9 @@ static void merge(HdFunc *fn, HdInst *const *group, uint32_t count, HdInst *plac
     }
     for (uint32_t i = 0; i < count; i++) {
         if (is_load) {
-            ir_replace(group[i], elements[i]);
+            ir_replace(group[i], as_type(&b, group[i]->type, elements[i]));
         } else {
-            ir_add_arg(fn, wide, ir_arg(group[i], 1));
+            ir_add_arg(fn, wide, as_type(&before, ir_memory_type(wide->memory), ir_arg(group[i], 1)));
             ir_remove(group[i]);
         }
     }

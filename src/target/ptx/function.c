@@ -264,7 +264,7 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
 {
     p->fn = fn;
     if (fn->kernel) text_printf(p->out, "// PRESSURE %u\n", gpu_estimate_registers(fn) - 12); /*TMP*/
-    p->body = (HdText){.arena = p->arena};
+    p->prologue = p->body = (HdText){.arena = p->arena};
     p->spaces = gpu_infer_spaces(p->arena, fn);
     p->use_counts = edit_count_uses(fn, &fn->body);
     p->registers = ARENA_ARRAY(p->arena, const char *, fn->value_count);
@@ -286,7 +286,6 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
             text_printf(p->out, "    %s %s;\n", inst->op == IR_SHARED ? ".shared" : ".local",
                         ptx_object(p, PTX_FORMAT(p, "%sobject%u", ptx_own(p), inst->id),
                                    (uint64_t)inst->number, inst->align));
-    text_append(p->out, p->body.data, p->body.size);
-    text_puts(p->out, "}\n\n");
+    text_printf(p->out, "%s%s}\n\n", text_string(&p->prologue), text_string(&p->body));
     arena_free(p->arena);
 }

@@ -131,10 +131,22 @@ static const char *moved(HdPtxPrinter *p, HdIrType type, const char *source)
     return copy;
 }
 
+/* Once, at the start. */
+static const char *address_of_symbol(HdPtxPrinter *p, const HdInst *value)
+{
+    const char **name = &p->registers[value->id];
+    if (!*name) {
+        HdIrType type = ptx_register_type(p, value);
+        *name = ptx_temporary(p, type);
+        text_printf(&p->prologue, "    mov.%s %s, %s;\n", ptx_type(p, type, 'u'), *name, ptx_name_of(p, value->symbol));
+    }
+    return *name;
+}
+
 static const char *as_it_is(HdPtxPrinter *p, const HdInst *value)
 {
     if (value->op == IR_GLOBAL || value->op == IR_FUNC)
-        return moved(p, ptx_register_type(p, value), ptx_name_of(p, value->symbol));
+        return address_of_symbol(p, value);
     if (!is_immediate(value))
         return ptx_register(p, value);
     return value->type == IR_BOOL ? moved(p, IR_BOOL, immediate(p, value)) : immediate(p, value);

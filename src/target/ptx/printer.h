@@ -20,7 +20,7 @@ typedef struct {
 
     /* Of the current function. Its body is printed first, since that counts the registers. */
     HdFunc *fn;
-    HdText body;
+    HdText prologue, body;
     HdSpaces spaces;
     const uint32_t *use_counts;
     /* These are by id. */

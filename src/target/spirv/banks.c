@@ -3,6 +3,7 @@
  * Each has an array of its own, which lets the driver tell them apart, unless one pointer may lead
  * to either. Those whose address is stored, cast or mixed with other spaces' have escaped, and are
  * in one array for each space. A generic pointer tells the space by its upper half. */
+#include "opt/alias.h"
 #include "target/spirv/lower.h"
 
 /* Where a pointer may lead: one of these, or a class of objects. */
@@ -99,17 +100,6 @@ static bool is_object(const HdInst *value)
 }
 
 /* The host can only have given addresses in global memory. */
-static bool is_from_host(const HdFunc *fn, const HdInst *load)
-{
-    const HdInst *root = ir_arg(load, 0);
-    while (root->op == IR_PTRADD)
-        root = ir_arg(root, 0);
-    for (uint32_t i = 0; i < fn->kernel->args.count; i++)
-        if (fn->params.items[i] == root)
-            return fn->kernel->args.items[i].is_by_value;
-    return false;
-}
-
 static void find_sources(HdPointers *p, const HdFunc *fn)
 {
     VEC_FOR_EACH(param, &fn->params)
@@ -127,7 +117,7 @@ static void find_sources(HdPointers *p, const HdFunc *fn)
                                                           .align = inst->align});
         else if (inst->type == IR_PTR && inst->op != IR_PTRADD && inst->op != IR_SELECT)
             p->by_id[inst->id] =
-                inst->op == IR_LOAD && is_from_host(fn, inst) ? TO_GLOBAL : TO_ANYTHING;
+                inst->op == IR_LOAD && ir_is_by_value(fn, alias_root(ir_arg(inst, 0))) ? TO_GLOBAL : TO_ANYTHING;
     }
 }
 

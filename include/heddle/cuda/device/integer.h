@@ -55,23 +55,15 @@ __HEDDLE_INLINE unsigned __fns(unsigned __mask, unsigned __base, int __n)
 
 template <class __T> __HEDDLE_INLINE int __heddle_part(unsigned __word, int __i) { return (__T)(__word >> 8 * sizeof(__T) * __i); }
 
-/* The parts of `__x`, times those of `__y` from `__first` on. */
-template <class __X, class __Y> __HEDDLE_INLINE unsigned __heddle_dot(unsigned __x, unsigned __y, int __first, unsigned __sum)
-{
-    for (int __i = 0; __i < (int)(4 / sizeof(__X)); __i++)
-        __sum += __heddle_part<__X>(__x, __i) * __heddle_part<__Y>(__y, __first + __i);
-    return __sum;
-}
-
-#define __HEDDLE_DOTS(T, Byte, Half, Bytes, Halves) \
-    __HEDDLE_INLINE T __dp4a(T __x, T __y, T __z) { return __heddle_dot<Byte, Byte>(__x, __y, 0, __z); } \
-    __HEDDLE_INLINE T __dp2a_lo(T __x, T __y, T __z) { return __heddle_dot<Half, Byte>(__x, __y, 0, __z); } \
-    __HEDDLE_INLINE T __dp2a_hi(T __x, T __y, T __z) { return __heddle_dot<Half, Byte>(__x, __y, 2, __z); } \
+#define __HEDDLE_DOTS(T, kinds, Bytes, Halves) \
+    __HEDDLE_INLINE T __dp4a(T __x, T __y, T __z) { __asm__("dp4a" kinds " %0, %1, %2, %0;" : "+r"(__z) : "r"(__x), "r"(__y)); return __z; } \
+    __HEDDLE_INLINE T __dp2a_lo(T __x, T __y, T __z) { __asm__("dp2a.lo" kinds " %0, %1, %2, %0;" : "+r"(__z) : "r"(__x), "r"(__y)); return __z; } \
+    __HEDDLE_INLINE T __dp2a_hi(T __x, T __y, T __z) { __asm__("dp2a.hi" kinds " %0, %1, %2, %0;" : "+r"(__z) : "r"(__x), "r"(__y)); return __z; } \
     __HEDDLE_INLINE T __dp4a(Bytes __x, Bytes __y, T __z) { return (unsigned)__z + __x.x * __y.x + __x.y * __y.y + __x.z * __y.z + __x.w * __y.w; } \
     __HEDDLE_INLINE T __dp2a_lo(Halves __x, Bytes __y, T __z) { return (unsigned)__z + __x.x * __y.x + __x.y * __y.y; } \
     __HEDDLE_INLINE T __dp2a_hi(Halves __x, Bytes __y, T __z) { return (unsigned)__z + __x.x * __y.z + __x.y * __y.w; }
-__HEDDLE_DOTS(int, signed char, short, char4, short2)
-__HEDDLE_DOTS(unsigned, unsigned char, unsigned short, uchar4, ushort2)
+__HEDDLE_DOTS(int, ".s32.s32", char4, short2)
+__HEDDLE_DOTS(unsigned, ".u32.u32", uchar4, ushort2)
 
 template <class __T> __HEDDLE_INLINE int __heddle_saturate(int __x)
 {

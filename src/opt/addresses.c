@@ -6,6 +6,7 @@
 #include "opt/alias.h"
 #include "opt/counter.h"
 #include "opt/edit.h"
+#include "opt/liveness.h"
 #include "opt/motion.h"
 
 enum { MAX_DEGREE = 3, MAX_TERMS = 8, MAX_DEPTH = 10, MAX_CANDIDATES = 24, MAX_STEP_TERMS = 2 };
@@ -97,9 +98,22 @@ static bool expand(HdPolynomial *sum, HdValue value, HdTerm by, int depth)
 
 /* ---- Costs ---- */
 
+/* Of the values that there were at first. */
 typedef struct {
-    uint32_t *by_id, count;
-} HdUseCounts;
+    HdLiveness liveness;
+    uint32_t count;
+} HdLastUses;
+
+static bool is_last_use(const HdLastUses *uses, const HdInst *value, const HdInst *user)
+{
+    return value->id < uses->count && user->id < uses->count &&
+           uses->liveness.spans[value->id].last == uses->liveness.positions[user->id];
+}
+
+static HdLastUses find_uses(const HdFunc *fn)
+{
+    return (HdLastUses){liveness_analyze(opt_scratch(fn), fn, NULL), fn->value_count};
+}
 
 static const HdInst *loop_around(const HdInst *inst)
 {
@@ -120,15 +134,15 @@ static bool is_arithmetic(const HdInst *value)
            value->op == IR_SEXT;
 }
 
-/* Of what is computed for `value` alone, in each round of the loop. */
-static uint32_t own_cost(HdUseCounts uses, const HdInst *value, const HdInst *loop, int depth)
+/* Of what is computed or kept for `value` alone, in each round of the loop. */
+static uint32_t own_cost(const HdLastUses *uses, const HdInst *value, const HdInst *loop, int depth)
 {
     if (!value->block || !is_arithmetic(value) || !varies_in(value, loop) || depth == MAX_DEPTH)
         return 0;
     uint32_t cost = value->op != IR_SEXT;
     cost += value->op == IR_MUL && value->type == IR_I64 && ir_arg(value, 1)->op != IR_CONST;
     VEC_FOR_EACH(arg, &value->args)
-        if ((*arg)->id < uses.count && uses.by_id[(*arg)->id] == 1)
+        if (is_last_use(uses, *arg, value))
             cost += own_cost(uses, *arg, loop, depth + 1);
     return cost;
 }
@@ -142,7 +156,7 @@ typedef struct {
 
 typedef struct {
     HdFunc *fn;
-    HdUseCounts uses;
+    HdLastUses uses;
     VEC(HdCandidate) in_scope;
     HdMap built_terms;
     bool changed;
@@ -189,17 +203,10 @@ static HdValue build_term(HdBuilder *b, const HdTerm *term, const HdInst *loop)
     return ir_binary_const(b, IR_MUL, product, (int64_t)term->coefficient);
 }
 
-static void forget_uses(HdChainer *c, const HdInst *value)
-{
-    VEC_FOR_EACH(arg, &value->args)
-        if ((*arg)->id < c->uses.count && --c->uses.by_id[(*arg)->id] == 0 && is_arithmetic(*arg))
-            forget_uses(c, *arg);
-}
-
 static HdValue chain(HdChainer *c, HdInst *access, HdValue address, const HdPolynomial *form)
 {
     const HdInst *loop = loop_around(access);
-    uint32_t own = own_cost(c->uses, address, loop, 0), least = 4 * own;
+    uint32_t own = own_cost(&c->uses, address, loop, 0), least = 4 * own;
     HdValue pointer = NULL;
     HdPolynomial best = {.count = 0};
     for (uint32_t i = 1; i <= c->in_scope.count && i <= MAX_CANDIDATES; i++) {
@@ -256,7 +263,6 @@ static void chain_in(HdChainer *c, HdBlock *block)
         HdValue cheaper = chain(c, inst, own.pointer, &own.form);
         if (cheaper) {
             HdBuilder b = ir_builder_before(c->fn, inst);
-            forget_uses(c, &(HdInst){.args = {inst->args.items, 1, 1}});
             inst->args.items[0] = ir_offset(&b, cheaper, split.offset);
             own.pointer = cheaper;
             c->changed = true;
@@ -268,14 +274,14 @@ static void chain_in(HdChainer *c, HdBlock *block)
 
 bool opt_chain_addresses(HdFunc *fn)
 {
-    HdChainer c = {fn, {edit_count_uses(fn, &fn->body), fn->value_count}, .changed = false};
+    HdChainer c = {fn, find_uses(fn), .changed = false};
     chain_in(&c, &fn->body);
     return c.changed;
 }
 
 /* ---- Round a loop ---- */
 
-static bool carry_in(HdFunc *fn, const HdCounter *c, HdUseCounts uses)
+static bool carry_in(HdFunc *fn, const HdCounter *c, const HdLastUses *uses, uint32_t most)
 {
     HdInst *loop = c->loop;
     HdBuilder before = ir_builder_before(fn, loop), latch = ir_builder_before(fn, c->exit);
@@ -284,7 +290,7 @@ static bool carry_in(HdFunc *fn, const HdCounter *c, HdUseCounts uses)
         ir_update_args(inst);
         HdValue address = alias_is_plain_access(inst) ? alias_split(ir_arg(inst, 0)).base : NULL;
         HdProgression walk;
-        if (!address || address->op != IR_PTRADD || loop_around(address) != loop ||
+        if (!most || !address || address->op != IR_PTRADD || loop_around(address) != loop ||
             own_cost(uses, address, loop, 0) <= COST_OF_PLAIN_INDEXING ||
             !counter_follow(c, &before, address, &walk))
             continue;
@@ -292,14 +298,15 @@ static bool carry_in(HdFunc *fn, const HdCounter *c, HdUseCounts uses)
         ir_add_arg(fn, loop, walk.first);
         ir_add_arg(fn, ir_arm(loop, 0)->last, ir_binary(&latch, IR_PTRADD, pointer, walk.stride));
         ir_replace(address, pointer);
+        most--;
         changed = true;
     }
     return changed;
 }
 
-bool opt_carry_addresses(HdFunc *fn)
+bool opt_carry_addresses(HdFunc *fn, uint32_t most)
 {
-    HdUseCounts uses = {edit_count_uses(fn, &fn->body), fn->value_count};
+    HdLastUses uses = find_uses(fn);
     VEC(HdCounter) loops = {0};
     IR_WALK(inst, &fn->body) {
         HdCounter c;
@@ -308,7 +315,7 @@ bool opt_carry_addresses(HdFunc *fn)
     }
     bool changed = false;
     VEC_FOR_EACH(c, &loops)
-        changed |= carry_in(fn, c, uses);
+        changed |= carry_in(fn, c, &uses, most);
     ir_update_all_args(fn);
     return changed;
 }

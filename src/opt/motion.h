@@ -10,5 +10,7 @@ HdPass opt_sink;
 /* Both arms' loads or stores become one, at an address that is chosen; and a load that cannot fault
  * leaves its arm. */
 HdPass opt_merge_arms;
-/* An address is computed from an earlier one, or carried round its loop, where that is cheaper. */
-HdPass opt_chain_addresses, opt_carry_addresses;
+/* An address is computed from an earlier one, where that is cheaper. */
+HdPass opt_chain_addresses;
+/* Likewise it is carried round its loop, for so many in each at most. */
+bool opt_carry_addresses(HdFunc *fn, uint32_t most);

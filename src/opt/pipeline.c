@@ -135,7 +135,6 @@ bool opt_run_named_pass(HdModule *module, const char *name)
         {"sink", opt_sink},
         {"arms", opt_merge_arms},
         {"chain", opt_chain_addresses},
-        {"carry", opt_carry_addresses},
     };
     const HdOptOptions options = {.level = 2, .verify = true};
     if (strcmp(name, "inline") == 0) {

@@ -68,8 +68,8 @@ void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
 /* What ptxas is likely to give a thread. It leaves data in the function's scratch arena. */
 uint32_t gpu_estimate_registers(const HdFunc *fn);
 
-/* The most that keep the occupancy which the estimate allows; 0 where that is not to be trusted.
- * Left alone, ptxas often takes a few more. */
+/* A step in occupancy that the kernel fits under, but that ptxas might pass if left alone; or 0. It
+ * takes a limit as an invitation, so one with room to spare would do harm. */
 uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds);
 
 /* A SHARED, at the start of the function. */

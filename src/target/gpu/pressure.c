@@ -3,12 +3,16 @@
 #include "opt/alias.h"
 #include "target/gpu/occupancy.h"
 
-/* ptxas takes about this many beyond the values that are live: see docs/gpu-optimiser.md. */
-enum { OVERHEAD = 12, MOST_REGISTERS = 255 };
+/* ptxas needs about this many beyond the values that are live: see docs/gpu-optimiser.md. */
+enum { OVERHEAD = 8, MOST_REGISTERS = 255 };
+/* Left alone, it may take this many more. */
+enum { GREED = 10 };
 /* A kernel that is within an eighth of a step is worth bringing under it. */
 enum { NEAR_A_STEP = 8 };
 /* For a GPU that is not NVIDIA's. Their steps are much alike. */
 enum { TYPICAL_SM = 80 };
+/* Smaller blocks have the most steps. */
+enum { TYPICAL_BLOCK = 128 };
 
 /* What follows from the arguments and the block's place is read from constant memory, or kept once
  * for the warp. */
@@ -20,10 +24,12 @@ static bool is_free(const HdFunc *fn, const bool *known, const HdInst *value)
         return value->op != IR_ELEMENT || known[ir_arg(value, 0)->id];
     if (value->op == IR_LOAD || value->op == IR_LOAD_WIDE) {
         const HdInst *base = alias_split(ir_arg(value, 0)).base;
-        return base->op == IR_GLOBAL ? base->symbol->global->space == GLOBAL_CONSTANT : ir_is_by_value(fn, base);
+        return base->op == IR_GLOBAL ? base->symbol->global->space == GLOBAL_CONSTANT
+                                     : ir_is_by_value(fn, base);
     }
-    if (!ir_has(value, OP_PURE) || !ir_type_in(value->type, TYS_ORDERED) || value->op == IR_THREAD_INDEX ||
-        value->op == IR_GPU_THREAD || value->op == IR_WARP_LANE || ir_has(value, OP_MAY_TRAP))
+    if (!ir_has(value, OP_PURE) || !ir_type_in(value->type, TYS_ORDERED) ||
+        value->op == IR_THREAD_INDEX || value->op == IR_GPU_THREAD || value->op == IR_WARP_LANE ||
+        ir_has(value, OP_MAY_TRAP))
         return false;
     VEC_FOR_EACH(arg, &value->args)
         if ((*arg)->op >= IR_PARAM && !known[(*arg)->id])
@@ -41,9 +47,11 @@ static bool is_folded(const HdInst *inst)
 static void count_value(const HdFunc *fn, HdPressure *p, const HdInst *value)
 {
     HdSpan span = p->liveness.spans[value->id];
-    bool takes_none = (p->is_free[value->id] = is_free(fn, p->is_free, value)) || is_folded(value) ||
-                      !ir_type_in(value->type, TYS_STORABLE) || value->op == IR_LOAD_WIDE;
-    uint8_t width = p->widths[value->id] = takes_none ? 0 : (uint8_t)(ir_type_size(value->type) / sizeof(uint32_t));
+    bool takes_none = (p->is_free[value->id] = is_free(fn, p->is_free, value)) ||
+                      is_folded(value) || !ir_type_in(value->type, TYS_STORABLE) ||
+                      value->op == IR_LOAD_WIDE;
+    uint8_t width = p->widths[value->id] =
+        takes_none ? 0 : (uint8_t)(ir_type_size(value->type) / sizeof(uint32_t));
     p->by_place[span.first] += width;
     p->by_place[span.last + 1] -= width;
 }
@@ -53,7 +61,8 @@ HdPressure gpu_measure_pressure(const HdFunc *fn)
     bool *folded = OPT_TABLE(fn, bool);
     IR_WALK(inst, &fn->body)
         folded[inst->id] = is_folded(inst);
-    HdPressure p = {liveness_analyze(opt_scratch(fn), fn, folded), OPT_TABLE(fn, bool), OPT_TABLE(fn, uint8_t), NULL, 0};
+    HdPressure p = {liveness_analyze(opt_scratch(fn), fn, folded), OPT_TABLE(fn, bool),
+                    OPT_TABLE(fn, uint8_t), NULL, 0};
     p.by_place = ARENA_ARRAY(opt_scratch(fn), uint16_t, p.liveness.end + 1);
     VEC_FOR_EACH(param, &fn->params)
         count_value(fn, &p, *param);
@@ -94,7 +103,8 @@ uint32_t gpu_estimate_registers(const HdFunc *fn)
 
 static HdKernelDemand demand_of(const HdFunc *fn, HdLaunchBounds bounds)
 {
-    return (HdKernelDemand){bounds.max_threads ? bounds.max_threads : GPU_USUAL_BLOCK, gpu_estimate_registers(fn), 0};
+    return (HdKernelDemand){bounds.max_threads ? bounds.max_threads : TYPICAL_BLOCK,
+                            gpu_estimate_registers(fn), 0};
 }
 
 uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
@@ -112,20 +122,21 @@ uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaun
     return most > OVERHEAD ? most - OVERHEAD : 0;
 }
 
+/* ptxas has routines of its own for long division and roots, and aligns matrices' registers. */
+static bool hides_registers(const HdInst *inst)
+{
+    bool divides = ir_has(inst, OP_MAY_TRAP) || inst->op == IR_FDIV || inst->op == IR_FSQRT;
+    return (divides && ir_type_size(inst->type) == sizeof(double)) || inst->op == IR_CALL ||
+           (inst->op >= IR_FORM_WARP && inst->op <= IR_ASM);
+}
+
 uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds)
 {
-    /* What ptxas's own routines for long division and roots take. */
-    enum { ROUTINE_REGISTERS = 8 };
-    bool calls_routine = false;
-    IR_WALK(inst, &kernel->body) {
-        if (inst->op == IR_CALL || (inst->op >= IR_FORM_WARP && inst->op <= IR_ASM))
+    IR_WALK(inst, &kernel->body)
+        if (hides_registers(inst))
             return 0;
-        calls_routine |= (ir_has(inst, OP_MAY_TRAP) || inst->op == IR_FDIV || inst->op == IR_FSQRT) &&
-                         ir_type_size(inst->type) == sizeof(double);
-    }
     HdKernelDemand demand = demand_of(kernel, bounds);
-    demand.registers += calls_routine ? ROUTINE_REGISTERS : 0;
     uint32_t blocks = gpu_occupancy(sm, demand).blocks;
     uint32_t most = blocks ? gpu_most_registers(sm, demand, blocks) : 0;
-    return most < MOST_REGISTERS ? most : 0;
+    return most < MOST_REGISTERS && most < demand.registers + GREED ? most : 0;
 }

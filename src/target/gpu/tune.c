@@ -3,15 +3,13 @@
 #include "target/gpu/tune.h"
 #include "opt/motion.h"
 
-static void reduce_addresses(HdFunc *fn, const HdOptOptions *opt)
+/* A carried address takes two registers, and frees few. */
+static bool carry_addresses(HdFunc *fn, uint32_t budget)
 {
-    bool changed = OPT_RUN(fn, opt, opt_chain_addresses);
-    if (changed) {
-        opt_clean_up(fn, opt);
-        OPT_RUN(fn, opt, opt_hoist_invariants);
-    }
-    if (OPT_RUN(fn, opt, opt_carry_addresses) || changed)
-        opt_clean_up(fn, opt);
+    if (!edit_contains(&fn->body, IR_LOOP))
+        return false;
+    uint32_t peak = gpu_measure_pressure(fn).peak;
+    return peak < budget && opt_carry_addresses(fn, (budget - peak) / 2);
 }
 
 static bool run_within(HdFunc *fn, const HdOptOptions *opt, HdOptionalPass id, HdBudgetedPass *pass,
@@ -29,11 +27,15 @@ void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
         opt_function(fn, opt);
     if (OPT_RUN_OPTIONAL(fn, opt, PASS_SELECTS, opt_merge_arms))
         opt_clean_up(fn, opt);
+    OPT_RUN_OPTIONAL(fn, opt, PASS_HOIST, opt_hoist_common);
+    if (OPT_RUN_OPTIONAL(fn, opt, PASS_ADDRESSES, opt_chain_addresses)) {
+        opt_clean_up(fn, opt);
+        OPT_RUN(fn, opt, opt_hoist_invariants);
+    }
     OPT_RUN_OPTIONAL(fn, opt, PASS_ORDER, gpu_order_by_need);
     uint32_t budget = gpu_choose_budget(fn, options, bounds);
-    OPT_RUN_OPTIONAL(fn, opt, PASS_HOIST, opt_hoist_common);
-    if (opt_is_enabled(opt, PASS_ADDRESSES))
-        reduce_addresses(fn, opt);
+    if (run_within(fn, opt, PASS_ADDRESSES, carry_addresses, budget))
+        opt_clean_up(fn, opt);
     if (run_within(fn, opt, PASS_UNROLL_LOADS, gpu_unroll_loading_loops, budget))
         opt_clean_up(fn, opt);
     if (options->suit_addresses && OPT_RUN(fn, opt, options->suit_addresses)) {

@@ -63,11 +63,14 @@ static void merge(HdFunc *fn, HdInst *const *group, uint32_t count, HdInst *plac
         elements[i] = ir_build(&b, IR_ELEMENT, place->type, wide, NULL, NULL);
         elements[i]->number = i;
     }
+    for (uint32_t i = 0; i < count && is_load; i++)
+        elements[i] = as_type(&b, group[i]->type, elements[i]);
     for (uint32_t i = 0; i < count; i++) {
         if (is_load) {
-            ir_replace(group[i], as_type(&b, group[i]->type, elements[i]));
+            ir_replace(group[i], elements[i]);
         } else {
-            ir_add_arg(fn, wide, as_type(&before, ir_memory_type(wide->memory), ir_arg(group[i], 1)));
+            ir_add_arg(fn, wide,
+                       as_type(&before, ir_memory_type(wide->memory), ir_arg(group[i], 1)));
             ir_remove(group[i]);
         }
     }

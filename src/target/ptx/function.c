@@ -211,6 +211,17 @@ static void print_parameter(HdPtxPrinter *p, const HdFunc *fn, uint32_t index)
         text_printf(p->out, ".param .b%u %sparam%u", 8 * size, ptx_own(p), index);
 }
 
+/* What the source asks for comes first. */
+static uint32_t register_limit(const HdPtxPrinter *p)
+{
+    const HdPtxGridKernel *grid = map_get_pointer(&p->grid_kernels, p->fn->symbol);
+    HdLaunchBounds bounds = grid ? grid->bounds : (HdLaunchBounds){0};
+    uint32_t asked = opt_register_limit(p->fn);
+    if (asked || bounds.min_blocks || !opt_is_enabled(&p->options->opt, PASS_REGISTER_LIMIT))
+        return asked;
+    return gpu_choose_register_limit(p->fn, p->options->target->sm, bounds);
+}
+
 static void print_bounds(HdPtxPrinter *p)
 {
     const HdPtxGridKernel *grid = map_get_pointer(&p->grid_kernels, p->fn->symbol);
@@ -218,8 +229,8 @@ static void print_bounds(HdPtxPrinter *p)
         text_printf(p->out, "\n.maxntid %u, 1, 1", grid->bounds.max_threads);
     if (grid && grid->bounds.max_threads && grid->bounds.min_blocks)
         text_printf(p->out, "\n.minnctapersm %u", grid->bounds.min_blocks);
-    if (p->fn->kernel && opt_register_limit(p->fn))
-        text_printf(p->out, "\n.maxnreg %u", opt_register_limit(p->fn));
+    if (p->register_limit)
+        text_printf(p->out, "\n.maxnreg %u", p->register_limit);
 }
 
 void ptx_print_signature(HdPtxPrinter *p, const HdFunc *fn)
@@ -263,11 +274,11 @@ static void receive_parameters(HdPtxPrinter *p)
 void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
 {
     p->fn = fn;
-    if (fn->kernel) text_printf(p->out, "// PRESSURE %u\n", gpu_estimate_registers(fn) - 12); /*TMP*/
     p->prologue = p->body = (HdText){.arena = p->arena};
     p->spaces = gpu_infer_spaces(p->arena, fn);
     p->use_counts = edit_count_uses(fn, &fn->body);
     p->registers = ARENA_ARRAY(p->arena, const char *, fn->value_count);
+    p->register_limit = fn->kernel ? register_limit(p) : 0;
     ptx_select(p);
     ptx_coalesce(p);
     memset(p->register_counts, 0, sizeof p->register_counts);

@@ -28,7 +28,7 @@ typedef struct {
     const char **registers;
     HdPtxClass **classes; /* of values that share a register */
     HdLiveness liveness;
-    uint32_t register_counts[IR_SCALAR_COUNT], short_register_count;
+    uint32_t register_counts[IR_SCALAR_COUNT], short_register_count, register_limit;
     HdLoc loc; /* the latest that was printed */
 } HdPtxPrinter;
 

@@ -20,7 +20,8 @@ static bool is_obstacle(const HdInst *inst, const HdInst *access)
 /* Numbers of one size differ only by a bitcast. */
 static bool are_alike(HdIrMemory a, HdIrMemory b)
 {
-    return a == b || (a != MEM_PTR && b != MEM_PTR && ir_memory_size(a) >= WORD && ir_memory_size(a) == ir_memory_size(b));
+    return a == b || (a != MEM_PTR && b != MEM_PTR && ir_memory_size(a) >= WORD &&
+                      ir_memory_size(a) == ir_memory_size(b));
 }
 
 static HdInst *find_group(HdInst *first, int64_t size, HdInst **group)

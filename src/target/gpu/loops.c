@@ -25,7 +25,8 @@ static uint32_t loaded_in_a_round(const HdCounter *c)
 
 static uint64_t most_rounds(const HdCounter *c)
 {
-    HdRange first = range_of(ir_arg(c->loop, c->index)), end = range_of(c->end), step = range_of(c->step);
+    HdRange first = range_of(ir_arg(c->loop, c->index)), end = range_of(c->end),
+            step = range_of(c->step);
     if (first.low < 0 || end.low < 0 || end.high <= first.low || step.low <= 0)
         return UINT64_MAX;
     return (uint64_t)((end.high - first.low - 1) / step.low) + 1;

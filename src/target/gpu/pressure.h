@@ -6,7 +6,7 @@
 
 typedef struct {
     HdLiveness liveness;
-    bool *is_free; /* by id */
+    bool *is_free;      /* by id */
     uint8_t *widths;    /* by id: the registers that a value takes */
     uint16_t *by_place; /* by position: how many are live */
     uint32_t peak;

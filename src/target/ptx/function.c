@@ -297,6 +297,8 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
             text_printf(p->out, "    %s %s;\n", inst->op == IR_SHARED ? ".shared" : ".local",
                         ptx_object(p, PTX_FORMAT(p, "%sobject%u", ptx_own(p), inst->id),
                                    (uint64_t)inst->number, inst->align));
-    text_printf(p->out, "%s%s}\n\n", text_string(&p->prologue), text_string(&p->body));
+    text_puts(p->out, text_string(&p->prologue));
+    text_append(p->out, p->body.data, p->body.size);
+    text_puts(p->out, "}\n\n");
     arena_free(p->arena);
 }

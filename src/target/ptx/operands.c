@@ -138,7 +138,8 @@ static const char *address_of_symbol(HdPtxPrinter *p, const HdInst *value)
     if (!*name) {
         HdIrType type = ptx_register_type(p, value);
         *name = ptx_temporary(p, type);
-        text_printf(&p->prologue, "    mov.%s %s, %s;\n", ptx_type(p, type, 'u'), *name, ptx_name_of(p, value->symbol));
+        text_printf(&p->prologue, "    mov.%s %s, %s;\n", ptx_type(p, type, 'u'), *name,
+                    ptx_name_of(p, value->symbol));
     }
     return *name;
 }

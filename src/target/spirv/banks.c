@@ -117,7 +117,9 @@ static void find_sources(HdPointers *p, const HdFunc *fn)
                                                           .align = inst->align});
         else if (inst->type == IR_PTR && inst->op != IR_PTRADD && inst->op != IR_SELECT)
             p->by_id[inst->id] =
-                inst->op == IR_LOAD && ir_is_by_value(fn, alias_root(ir_arg(inst, 0))) ? TO_GLOBAL : TO_ANYTHING;
+                inst->op == IR_LOAD && ir_is_by_value(fn, alias_root(ir_arg(inst, 0)))
+                    ? TO_GLOBAL
+                    : TO_ANYTHING;
     }
 }
 

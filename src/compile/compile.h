@@ -110,7 +110,13 @@ HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant 
 HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,
                             HdBytes *output);
 
-/* Likewise for a Vulkan device. */
+typedef struct HdGpuReport HdGpuReport;
+/* Reports on the kernels of that module, in the compiler's arena, and logs nothing. Of `report`,
+ * only `block` may be set. */
+HdCompileStatus compile_report(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,
+                               HdGpuReport *report);
+
+/* As compile_ptx, for a Vulkan device. */
 HdCompileStatus compile_spirv(HdCompiler *compiler, HdBytes modules, const HdSpirvTarget *target,
                               HdSpirvOutput kind, HdBytes *output);
 

@@ -3,6 +3,7 @@
 #include "compile/reach.h"
 #include "compile/stage.h"
 #include "ir/binary.h"
+#include "target/gpu/report.h"
 #include "target/ptx/ptx.h"
 #include "target/spirv/spirv.h"
 #include "target/summary/summary.h"
@@ -11,6 +12,7 @@ typedef struct {
     HdBytes modules, members;
     HdCpuVariant variant;
     const HdPtxTarget *target;
+    HdGpuReport *report;
 } HdProgramInput;
 
 static HdModule *link_modules(HdStage *stage, HdBytes modules)
@@ -102,7 +104,7 @@ HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant 
 }
 
 static HdCompileStatus generate_ptx(HdStage *stage, HdModule *program, const HdPtxTarget *target,
-                                    bool is_standalone)
+                                    bool is_standalone, HdGpuReport *report)
 {
     HdText out = {.arena = stage->arena};
     const HdCompileOptions *options = stage->options;
@@ -115,8 +117,14 @@ static HdCompileStatus generate_ptx(HdStage *stage, HdModule *program, const HdP
         return COMPILE_FAILED;
     }
     HdPtxOptions ptx = {
-        target, opt_options(options),          options->line_markers, options->defers_refusals,
-        last,   .is_standalone = is_standalone};
+        .target = target,
+        .opt = opt_options(options),
+        .line_info = options->line_markers,
+        .defers_refusals = options->defers_refusals || report,
+        .last_version = last,
+        .is_standalone = is_standalone,
+        .report = report,
+    };
     ptx_generate(&out, program, compile_device_library, stage->diags, &ptx);
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_GENERATE_PTX) ? COMPILE_OK : COMPILE_FAILED;
@@ -127,7 +135,8 @@ static HdCompileStatus run_ptx(HdStage *stage, const void *context)
     const HdProgramInput *input = context;
     HdModule *program;
     HdCompileStatus status = compile_link_program(stage, input->modules, &program);
-    return status == COMPILE_OK ? generate_ptx(stage, program, input->target, false) : status;
+    return status == COMPILE_OK ? generate_ptx(stage, program, input->target, false, input->report)
+                                : status;
 }
 
 /* A whole program keeps only what its kernels and mapped variables reach, so functions that other
@@ -167,7 +176,7 @@ HdCompileStatus compile_standalone_ptx(HdStage *stage, HdModule *module, const H
     }
     if (!compile_end_phase(stage, PHASE_LINK_DEVICE))
         return COMPILE_UNDEFINED_SYMBOLS;
-    return generate_ptx(stage, module, target, true);
+    return generate_ptx(stage, module, target, true, NULL);
 }
 
 HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,
@@ -175,6 +184,20 @@ HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTa
 {
     return compile_run_stage(compiler, run_ptx,
                              &(HdProgramInput){.modules = modules, .target = target}, output);
+}
+
+HdCompileStatus compile_report(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,
+                               HdGpuReport *report)
+{
+    HdDiags *diags = compiler->diags, unheard = {.log = {.arena = compiler->arena}};
+    report->arena = compiler->arena;
+    report->sm = target->sm;
+    compiler->diags = &unheard;
+    HdCompileStatus status = compile_run_stage(
+        compiler, run_ptx,
+        &(HdProgramInput){.modules = modules, .target = target, .report = report}, &(HdBytes){0});
+    compiler->diags = diags;
+    return status;
 }
 
 typedef struct {

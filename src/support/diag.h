@@ -40,6 +40,11 @@ void diag_note(HdDiags *diags, HdLoc loc, const char *format, ...) DIAG_FORMAT(3
 void diag_remark(HdDiags *diags, HdRemark remark, bool passed, HdLoc loc, const char *format, ...)
     DIAG_FORMAT(5);
 
+static inline bool diag_wants_remarks(const HdDiags *diags, HdRemark remark)
+{
+    return diags->remark_passed[remark] || diags->remark_missed[remark];
+}
+
 const char *diag_remark_name(HdRemark remark);
 
 /* The text of a source file, read once. Empty if it is not a readable regular file. */

@@ -94,6 +94,7 @@ static bool set_register_limit(HdRtcBuild *build, const char *value)
     unsigned long limit = strtoul(value, &end, 10);
     if (*end || limit > INT32_MAX)
         return false;
+    build->compiler.options.lower.max_registers = (uint32_t)limit;
     return add_ptxas_options(build, arena_printf(&build->arena, "-maxrregcount=%lu", limit));
 }
 
@@ -148,7 +149,7 @@ static const Option options[] = {
     {"--generate-line-info", "-lineinfo", FORM_FLAG, .action = set_line_info},
     {"--use_fast_math", "-use_fast_math", FORM_FLAG, .action = set_fast_math},
     {"--fmad", "-fmad", FORM_TRUTH, .action = set_contraction},
-    {"--maxrregcount", "-maxrregcount", FORM_VALUE, set_register_limit, .warning = "the PTX has no limit on registers"},
+    {"--maxrregcount", "-maxrregcount", FORM_VALUE, .action = set_register_limit},
     {"--ptxas-options", "-Xptxas", FORM_VALUE, .action = add_ptxas_options},
     {"--disable-warnings", "-w", FORM_FLAG, .action = set_no_warnings},
     {"--time", "-time", FORM_VALUE, .action = set_time_file},

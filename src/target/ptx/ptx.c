@@ -6,6 +6,7 @@
 #include "ir/forms.h"
 #include "opt/passes.h"
 #include "opt/specialize.h"
+#include "target/gpu/report.h"
 #include "target/ptx/launch.h"
 #include "target/ptx/printer.h"
 
@@ -159,7 +160,17 @@ static HdLaunchBounds bounds_of(const HdPtxGridKernels *grids, const HdFunc *fn)
     VEC_FOR_EACH(grid, grids)
         if (grid->fn == fn)
             return grid->bounds;
-    return (HdLaunchBounds){0};
+    return (HdLaunchBounds){.max_registers = fn->kernel ? opt_register_limit(fn) : 0};
+}
+
+static void report_kernels(HdGpuReport *report, const HdGpuLaunches *launches,
+                           const HdPtxGridKernels *grids)
+{
+    VEC_FOR_EACH(launch, launches)
+        gpu_report_region(report, launch);
+    VEC_FOR_EACH(grid, grids)
+        if (!grid->refusal)
+            gpu_report_grid_kernel(report, grid->fn, grid->bounds);
 }
 
 void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diags,
@@ -201,6 +212,8 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
         if ((*symbol)->func && (*symbol)->func->body.first &&
             opt_is_enabled(&gpu.opt, PASS_UNIFORM_BRANCHES))
             OPT_RUN((*symbol)->func, &gpu.opt, opt_mark_uniform_branches);
+    if (options->report)
+        report_kernels(options->report, &launches, &grids);
     print_symbols(out, program, &grids, diags, options);
 }
 

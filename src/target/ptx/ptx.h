@@ -4,6 +4,8 @@
 #include "opt/opt.h"
 #include "target/ptx/targets.h"
 
+typedef struct HdGpuReport HdGpuReport;
+
 typedef struct {
     const HdPtxTarget *target;
     HdOptOptions opt;
@@ -14,6 +16,7 @@ typedef struct {
     /* For the driver alone, without heddle's runtime: symbols keep nvcc's names, PRINTF takes its
      * arguments as vprintf does, and what is undefined is left to the driver or a linker. */
     bool is_standalone;
+    HdGpuReport *report; /* unless NULL, it gets every kernel that the target can run */
 } HdPtxOptions;
 
 /* Two of the driver's functions, as symbols. */

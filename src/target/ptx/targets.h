@@ -32,6 +32,9 @@ enum { PTX_MAX_STATIC_SHARED = 48 << 10 };
 /* By rising architecture, and ended by one without a name. */
 extern const HdPtxTarget ptx_targets[];
 
+/* Where none is named: the oldest that CUDA 13's tools accept, which runs on all later GPUs. */
+#define PTX_DEFAULT_TARGET "sm_75"
+
 /* NULL if there is none. */
 const HdPtxTarget *ptx_target_named(const char *name);
 /* The newest that a GPU can run and its driver can read, or NULL. `driver` is as cuDriverGetVersion

@@ -68,11 +68,11 @@ static inline bool command_emits_program(const HdCommand *command)
     return command->mode == MODE_EMIT && command->emit >= EMIT_CPU;
 }
 
-/* For --emit=ptx. The default is the oldest that CUDA 13's tools accept, and runs on all later
- * GPUs. */
+/* For --emit=ptx. */
 static inline const HdPtxTarget *command_ptx_target(const HdCommand *command)
 {
-    return command->gpu_targets.count ? command->gpu_targets.items[0] : ptx_target_named("sm_75");
+    return command->gpu_targets.count ? command->gpu_targets.items[0]
+                                      : ptx_target_named(PTX_DEFAULT_TARGET);
 }
 
 /* Errors, and the choice of warnings and remarks, go to `diags`. */

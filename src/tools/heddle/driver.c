@@ -2,6 +2,8 @@
  * talking to the user. */
 #include "tools/heddle/driver.h"
 
+#include "target/gpu/report.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -26,6 +28,22 @@ bool driver_report(HdDriver *driver, HdCompileStatus status)
     *log = (HdText){.arena = log->arena};
     driver->diags->errors = 0;
     return status == COMPILE_OK;
+}
+
+HdCompileStatus driver_remark_occupancy(HdDriver *driver, HdBytes modules)
+{
+    const HdCommand *command = &driver->command;
+    if (!diag_wants_remarks(driver->diags, REMARK_OCCUPANCY))
+        return COMPILE_OK;
+    for (uint32_t i = 0; i == 0 || i < command->gpu_targets.count; i++) {
+        HdGpuReport report = {0};
+        const HdPtxTarget *target = i ? command->gpu_targets.items[i] : command_ptx_target(command);
+        HdCompileStatus status = compile_report(&driver->compiler, modules, target, &report);
+        if (status != COMPILE_OK)
+            return status;
+        gpu_remark(driver->diags, &report);
+    }
+    return COMPILE_OK;
 }
 
 bool driver_error(HdDriver *driver, const char *format, ...)

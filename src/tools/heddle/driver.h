@@ -61,6 +61,8 @@ HdJob *driver_start(HdDriver *driver, HdWords words, HdJob job);
 bool driver_error(HdDriver *driver, const char *format, ...) DIAG_FORMAT(2);
 /* Prints the diagnostics so far, and returns whether the status is success. */
 bool driver_report(HdDriver *driver, HdCompileStatus status);
+/* Logs -Rpass=occupancy's remarks, if the command asks for any, for each GPU that it names. */
+HdCompileStatus driver_remark_occupancy(HdDriver *driver, HdBytes modules);
 void driver_show_log(HdDriver *driver, const HdJob *job);
 /* `-` is standard output. */
 bool driver_write(HdDriver *driver, const char *path, HdBytes bytes);

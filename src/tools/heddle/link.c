@@ -131,6 +131,8 @@ static HdCompileStatus start_image(HdDriver *driver, HdImageBuild *build, HdByte
     HdBytes code;
     HdCompileStatus status = generate_gpu_code(driver, text_bytes(&modules), &image.gpu_code);
     if (status == COMPILE_OK)
+        driver_remark_occupancy(driver, text_bytes(&modules));
+    if (status == COMPILE_OK)
         status = compile_image(&driver->compiler, &image, &code);
     if (status == COMPILE_OK &&
         !start_generated(driver, build, "heddle-image.c", code, (const char *const[]){NULL}))

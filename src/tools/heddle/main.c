@@ -140,25 +140,31 @@ static bool emit_program(HdDriver *driver)
                                            [EMIT_SPIRV] = ".spv",
                                            [EMIT_EFFECTS] = ".effects"};
     const HdCommand *command = &driver->command;
-    HdBytes code;
-    HdCompileStatus status = generate(driver, modules_of_inputs(driver), &code);
+    HdBytes code, modules = modules_of_inputs(driver);
+    HdCompileStatus status = generate(driver, modules, &code);
+    if (status == COMPILE_OK)
+        driver_remark_occupancy(driver, modules);
     const char *path = command->output ? command->output
                                        : driver_rename(driver, first_input(command),
                                                        suffixes[command->emit], false);
     return driver_report(driver, status) && driver_write(driver, path, code);
 }
 
-/* Vectorising waits for the link, so without one it is done here only for the sake of remarks. */
+/* Code generation waits for the link, so without one it is done here only for the sake of remarks.
+ */
 static void remark_without_linking(HdDriver *driver)
 {
     HdDiags *diags = driver->diags;
-    if (!diags->remark_passed[REMARK_VECTORIZE] && !diags->remark_missed[REMARK_VECTORIZE])
+    if (!diag_wants_remarks(diags, REMARK_VECTORIZE) &&
+        !diag_wants_remarks(diags, REMARK_OCCUPANCY))
         return;
     VEC_FOR_EACH(source, &driver->sources) {
         if (!source->module.size)
             continue;
         HdBytes code;
-        if (compile_cpu(&driver->compiler, source->module, link_best_variant(), &code)) {
+        if ((diag_wants_remarks(diags, REMARK_VECTORIZE) &&
+             compile_cpu(&driver->compiler, source->module, link_best_variant(), &code)) ||
+            driver_remark_occupancy(driver, source->module)) {
             diags->log = (HdText){.arena = driver->arena};
             fprintf(stderr,
                     "%s: remark: it uses other files' device code; ask again when linking\n",

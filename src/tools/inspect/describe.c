@@ -18,7 +18,7 @@ static json_t *bytes(HdArena *arena, HdBytes text)
     return json_stringn(quoted.data + 1, quoted.size - 2);
 }
 
-static json_t *string(HdArena *arena, const char *text)
+json_t *inspect_string(HdArena *arena, const char *text)
 {
     return text ? bytes(arena, (HdBytes){text, strlen(text)}) : json_null();
 }
@@ -67,9 +67,9 @@ static json_t *describe_facts(HdArena *arena, const HdKernelInfo *kernel, HdFact
 
 static json_t *describe_argument(HdArena *arena, const HdKernelArg *argument)
 {
-    return json_pack("{so so sI sI sb sb sb ss*}", "name", string(arena, argument->name), "type",
-                     string(arena, argument->type_name), "size", (json_int_t)argument->size,
-                     "align", (json_int_t)argument->align, "const",
+    return json_pack("{so so sI sI sb sb sb ss*}", "name", inspect_string(arena, argument->name),
+                     "type", inspect_string(arena, argument->type_name), "size",
+                     (json_int_t)argument->size, "align", (json_int_t)argument->align, "const",
                      argument->qualifiers & KERNEL_ARG_CONST, "volatile",
                      argument->qualifiers & KERNEL_ARG_VOLATILE, "restrict",
                      argument->qualifiers & KERNEL_ARG_RESTRICT, "address_space",
@@ -78,10 +78,11 @@ static json_t *describe_argument(HdArena *arena, const HdKernelArg *argument)
 
 static json_t *describe_symbol(HdArena *arena, const HdSymbol *symbol)
 {
-    return json_pack("{so so so sI}", "name",
-                     string(arena, symbol->source_name ? symbol->source_name : symbol->name),
-                     "symbol", string(arena, symbol->name), "file", string(arena, symbol->loc.file),
-                     "line", (json_int_t)symbol->loc.line);
+    return json_pack(
+        "{so so so sI}", "name",
+        inspect_string(arena, symbol->source_name ? symbol->source_name : symbol->name), "symbol",
+        inspect_string(arena, symbol->name), "file", inspect_string(arena, symbol->loc.file),
+        "line", (json_int_t)symbol->loc.line);
 }
 
 static json_t *describe_kernel(HdArena *arena, const HdSymbol *symbol)
@@ -92,7 +93,7 @@ static json_t *describe_kernel(HdArena *arena, const HdSymbol *symbol)
         if (argument->space != ARG_SPACE_HIDDEN)
             json_array_append_new(arguments, describe_argument(arena, argument));
     json_object_set_new(kernel, "arguments", arguments);
-    json_object_set_new(kernel, "mangled_name", string(arena, info->mangled_name));
+    json_object_set_new(kernel, "mangled_name", inspect_string(arena, info->mangled_name));
     for (HdFactKind kind = 0; kind < FACT_COUNT; kind++)
         json_object_set_new(kernel, ir_fact_info[kind].list_name,
                             describe_facts(arena, info, kind));
@@ -119,8 +120,8 @@ static json_t *describe_images(HdArena *arena, HdBytes modules, HdBytes targets)
                              : strcmp(target.name, VULKAN_TARGET) ? "ptx"
                                                                   : "spirv";
         json_array_append_new(
-            images, json_pack("{so ss so}", "target", string(arena, target.name), "format", format,
-                              "size", size ? json_integer((json_int_t)size) : json_null()));
+            images, json_pack("{so ss so}", "target", inspect_string(arena, target.name), "format",
+                              format, "size", size ? json_integer((json_int_t)size) : json_null()));
     }
     return images;
 }
@@ -143,7 +144,7 @@ json_t *inspect_describe(HdArena *arena, HdDiags *diags, const char *path, const
                 json_array_append_new(variables, describe_variable(arena, symbol));
         }
     }
-    return json_pack("{so ss so so so}", "file", string(arena, path), "kind", kind, "kernels",
-                     kernels, "variables", variables, "images",
+    return json_pack("{so ss so so so}", "file", inspect_string(arena, path), "kind", kind,
+                     "kernels", kernels, "variables", variables, "images",
                      describe_images(arena, modules, targets));
 }

@@ -12,29 +12,92 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "Usage: heddle-inspect [--json] FILE [-- FLAGS]\n"
+    "Usage: heddle-inspect [--json] [--arch=sm_NN]... [--block=XxYxZ] FILE [-- FLAGS]\n"
     "Lists the kernels, variables and images of an executable, shared library, object, archive\n"
-    "or source file. A source file is compiled with FLAGS, such as -I and -D.\n";
+    "or source file. A source file is compiled with FLAGS, such as -I and -D.\n"
+    "Each kernel's occupancy and slow lines are predicted for the architectures and the block's\n"
+    "shape that --arch and --block give, or else that the file tells.\n";
 
 typedef struct {
     const char *path;
     bool as_json, wants_help;
+    HdOccupancyRequest occupancy;
     char **flags; /* ends in NULL */
 } HdRequest;
 
-static bool parse_request(HdRequest *request, char **argv)
+static bool add_target(HdArena *arena, HdRequest *request, const char *name)
+{
+    const HdPtxTarget *target = ptx_target_named(name);
+    VEC_FOR_EACH(known, &request->occupancy.targets)
+        if (*known == target)
+            return true;
+    if (target)
+        VEC_PUSH(arena, &request->occupancy.targets, target);
+    return target != NULL;
+}
+
+/* An object does not record the architectures that its source was compiled for. */
+static void add_targets_of_flags(HdArena *arena, HdRequest *request)
+{
+    for (char **flag = request->flags; *flag; flag++) {
+        if (!text_starts_with(*flag, "--offload-arch=") && !text_starts_with(*flag, "-arch=") &&
+            (flag == request->flags || strcmp(flag[-1], "-arch") != 0))
+            continue;
+        char *rest = arena_strdup(arena, *flag);
+        for (const char *name; (name = strtok_r(rest, "=,", &rest));)
+            add_target(arena, request, name);
+    }
+}
+
+static bool parse_block(uint32_t block[IR_AXES], const char *text)
+{
+    long threads = 1;
+    block[1] = block[2] = 1;
+    for (uint32_t axis = 0; axis < IR_AXES; axis++) {
+        char *end;
+        long size = strtol(text, &end, 10);
+        if (size <= 0 || size > IR_MAX_BLOCK_SIZE / threads)
+            return false;
+        threads *= size;
+        block[axis] = (uint32_t)size;
+        if (*end != 'x')
+            return !*end;
+        text = end + 1;
+    }
+    return false;
+}
+
+static bool parse_option(HdArena *arena, HdRequest *request, const char *word)
+{
+    const char *value = strchr(word, '=') + 1;
+    bool is_arch = text_starts_with(word, "--arch=");
+    if (is_arch ? add_target(arena, request, value) : parse_block(request->occupancy.block, value))
+        return true;
+    fprintf(stderr, "heddle-inspect: error: '%s' is not %s\n", value,
+            is_arch ? "an NVIDIA architecture, such as sm_80"
+                    : "a block of at most 1024 threads, such as 16x16");
+    return false;
+}
+
+static bool parse_request(HdArena *arena, HdRequest *request, char **argv)
 {
     for (argv++; *argv && strcmp(*argv, "--") != 0; argv++) {
-        if (!strcmp(*argv, "--json"))
+        if (!strcmp(*argv, "--json")) {
             request->as_json = true;
-        else if (!strcmp(*argv, "--help"))
+        } else if (!strcmp(*argv, "--help")) {
             request->wants_help = true;
-        else if (**argv == '-' || request->path)
+        } else if (text_starts_with(*argv, "--arch=") || text_starts_with(*argv, "--block=")) {
+            if (!parse_option(arena, request, *argv))
+                return false;
+        } else if (**argv == '-' || request->path) {
             return false;
-        else
+        } else {
             request->path = *argv;
+        }
     }
     request->flags = *argv ? argv + 1 : argv;
+    if (!request->occupancy.targets.count)
+        add_targets_of_flags(arena, request);
     return request->path || request->wants_help;
 }
 
@@ -90,8 +153,12 @@ static json_t *describe_file(HdArena *arena, HdDiags *diags, const HdRequest *re
         return NULL;
     }
     sections_append(&targets, binary, TARGETS_SECTION, FILE_LINKED);
-    return inspect_describe(arena, diags, path, binary == path ? kinds[kind] : "source",
-                            text_bytes(&modules), text_bytes(&targets));
+    json_t *description =
+        inspect_describe(arena, diags, path, binary == path ? kinds[kind] : "source",
+                         text_bytes(&modules), text_bytes(&targets));
+    if (!diags->errors)
+        inspect_add_occupancy(arena, diags, description, text_bytes(&modules), request->occupancy);
+    return description;
 }
 
 static void print(HdDiags *diags, const HdRequest *request, const json_t *description)
@@ -109,12 +176,13 @@ static void print(HdDiags *diags, const HdRequest *request, const json_t *descri
 int main(int argc, char **argv)
 {
     HdRequest request = {0};
-    bool is_valid = argc > 0 && parse_request(&request, argv);
+    HdArena arena = {0};
+    bool is_valid = argc > 0 && parse_request(&arena, &request, argv);
     if (!is_valid || request.wants_help) {
         fputs(usage, is_valid ? stdout : stderr);
+        arena_free(&arena);
         return is_valid ? 0 : 2;
     }
-    HdArena arena = {0};
     HdDiags diags = {.log = {.arena = &arena}};
     json_t *description = describe_file(&arena, &diags, &request);
     jobs_end();

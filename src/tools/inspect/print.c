@@ -44,6 +44,19 @@ static void print_space(const json_t *argument)
             printf("%s ", qualifiers[i]);
 }
 
+static void print_occupancy(const json_t *report)
+{
+    printf("    [occupancy] %s\n", text_of(report, "summary"));
+    if (json_is_string(json_object_get(report, "next_step")))
+        printf("      %s\n", text_of(report, "next_step"));
+    const json_t *findings = json_object_get(report, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        printf("      %s:%lld: %s\n", text_of(finding, "file"), number_of(finding, "line"),
+               text_of(finding, "message"));
+    }
+}
+
 /* A region has no name of its own, and goes by its function's. */
 static void print_kernel(const json_t *kernel)
 {
@@ -64,6 +77,9 @@ static void print_kernel(const json_t *kernel)
         for (size_t i = 0; i < json_array_size(facts); i++)
             print_fact(info, json_array_get(facts, i));
     }
+    const json_t *reports = json_object_get(kernel, "occupancy");
+    for (size_t i = 0; i < json_array_size(reports); i++)
+        print_occupancy(json_array_get(reports, i));
 }
 
 static void print_variable(const json_t *variable)

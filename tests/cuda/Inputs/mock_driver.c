@@ -2,8 +2,9 @@
  * environment says:
  *
  *   MOCK_LOG=1            print each call's name on standard output
+ *   MOCK_GRIDS=1          likewise the size of each launch
  *   MOCK_FAIL=NAME:ERROR  that function fails
- *   MOCK_VERSION, MOCK_COUNT, MOCK_MAJOR, MOCK_MODE   change those answers
+ *   MOCK_VERSION, MOCK_COUNT, MOCK_MAJOR, MOCK_MODE, MOCK_REGISTERS   change those answers
  *   MOCK_BLOCKS=N         memory runs out when N blocks are allocated
  *   MOCK_MOST_LOCKED=N    no block of more than N bytes can be page-locked
  *   MOCK_SHUT_DOWN=1      from an exit handler on, every call fails as a real driver's does */
@@ -53,6 +54,8 @@ static CUresult forward(const char *name, const char *symbol, PARAMETERS)
     if (getenv("MOCK_LOG") && !strstr(name, "Current"))
         printf("%s\n", name);
     CUresult result = refusal(name);
+    if (getenv("MOCK_GRIDS") && !strcmp(name, "LaunchKernel"))
+        printf("%u blocks of %u\n", (unsigned)b, (unsigned)e);
     const char *most_locked = getenv("MOCK_MOST_LOCKED");
     if (!strcmp(name, "MemHostAlloc") && most_locked && b > strtoul(most_locked, NULL, 10))
         result = CUDA_ERROR_OUT_OF_MEMORY;
@@ -71,6 +74,8 @@ static CUresult forward(const char *name, const char *symbol, PARAMETERS)
         override("MOCK_MAJOR", a);
     if (asks_first_gpu && (int)b == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE)
         override("MOCK_MODE", a);
+    if (!strcmp(name, "FuncGetAttribute") && (int)b == CU_FUNC_ATTRIBUTE_NUM_REGS)
+        override("MOCK_REGISTERS", a);
     if (result == CUDA_SUCCESS && getenv("MOCK_BLOCKS"))
         blocks += !strcmp(name, "MemAlloc") - !strcmp(name, "MemFree");
     return result;

@@ -130,6 +130,9 @@ static inline __attribute__((always_inline)) Turn run_group(Warp *warp, Group gr
             continue;
         }
         if (lanes != group.lanes) {
+            if (inst->flow == FLOW_BRANCH && inst_has(inst, S_UNI))
+                fault((Site){warp, inst, first_lane(lanes)}, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                      "only some lanes take a branch that is marked as uniform");
             warp_place(warp, (Group){frame, inst + 1, group.lanes & ~lanes, GROUP_READY});
             group.lanes = lanes;
             stop = inst + 1;

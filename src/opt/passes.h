@@ -15,7 +15,7 @@ bool opt_fold_block_size(HdFunc *fn);
 
 /* For code that is one thread's: see docs/synchronisation.md. */
 HdPass opt_remove_barriers, opt_combine_atomics_in_warps, opt_combine_atomics_in_subgroups,
-    opt_mark_uniform_branches;
+    opt_mark_uniform_branches, opt_reconverge;
 
 /* `visit` sees callees before their callers, each after its own calls were inlined. */
 void opt_inline(HdModule *module, const HdOptOptions *options,

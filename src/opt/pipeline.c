@@ -123,12 +123,17 @@ bool opt_run_named_pass(HdModule *module, const char *name)
         const char *name;
         HdPass *pass;
     } passes[] = {
-        {"sroa", opt_split_allocas},        {"privatize", opt_privatize},
-        {"simplify", opt_simplify},         {"dce", opt_remove_dead_code},
-        {"licm", opt_hoist_invariants},     {"unroll", opt_unroll},
-        {"factors", opt_unroll_by_factors}, {"barriers", opt_remove_barriers},
-        {"hoist", opt_hoist_common},        {"sink", opt_sink},
-        {"arms", opt_merge_arms},           {"chain", opt_chain_addresses},
+        {"sroa", opt_split_allocas},
+        {"privatize", opt_privatize},
+        {"simplify", opt_simplify},
+        {"dce", opt_remove_dead_code},
+        {"licm", opt_hoist_invariants},
+        {"unroll", opt_unroll},
+        {"factors", opt_unroll_by_factors},
+        {"hoist", opt_hoist_common},
+        {"sink", opt_sink},
+        {"arms", opt_merge_arms},
+        {"chain", opt_chain_addresses},
     };
     const HdOptOptions options = {.level = 2, .verify = true};
     if (strcmp(name, "inline") == 0) {

@@ -1,5 +1,5 @@
 // Lanes that update one address do so with one atomic, and each gets an old value of its own.
-// RUN: %heddle -O2 %s -o %t && %each-device %t | FileCheck %s
+// RUN: %heddle -O2 %s -o %t && env HEDDLE_VULKAN_WITHOUT=lavapipe %each-device %t | FileCheck %s
 // RUN: %heddle -O2 --emit=ptx --offload-arch=sm_80 %s -o - | FileCheck %s --check-prefix=PTX
 // RUN: env HEDDLE_SKIP_PASSES=warp-atomics %heddle -O2 --emit=ptx --offload-arch=sm_80 %s -o - | not grep shfl
 #include <stdio.h>

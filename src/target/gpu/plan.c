@@ -80,8 +80,21 @@ static bool dissolve_simd(HdGpuPlanner *p)
     return simds.count > 0;
 }
 
+static bool polls_in_critical(const HdGpuPlanner *p)
+{
+    IR_WALK(inst, &p->fn->body) {
+        if (inst->op != IR_CRITICAL)
+            continue;
+        HdBlockUses found = uses_of_block(&p->program->uses, ir_arm(inst, 0));
+        if ((found.own | found.called) & USES_POLLING)
+            return true;
+    }
+    return false;
+}
+
 static void prepare(HdGpuPlanner *p)
 {
+    p->program->polls_in_critical |= polls_in_critical(p);
     HdBlockUses found = uses_of_block(&p->program->uses, &p->fn->body);
     p->uses = found.own | found.called;
     p->launch = (HdGpuLaunch){.kernel = p->fn, .argument_count = p->fn->params.count};
@@ -114,6 +127,10 @@ static void plan_function(HdGpuPlanner *p)
     if (p->has_regions)
         serial_guard(p);
     HdValueList criticals = find_all(fn, IR_CRITICAL);
+    const HdGpuOptions *options = p->program->options;
+    if (criticals.count && options->has_independent_threads && !p->program->polls_in_critical &&
+        opt_is_enabled(&options->opt, PASS_RECONVERGE))
+        opt_reconverge(fn);
     VEC_FOR_EACH(critical, &criticals)
         collective_lower_critical(p, *critical);
     finish_step(p, "planning");

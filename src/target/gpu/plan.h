@@ -14,6 +14,7 @@ typedef struct {
     HdMap takes_context; /* functions */
     bool pointers_take_context;
     bool has_regions; /* some kernel has */
+    bool polls_in_critical;
 } HdGpuProgram;
 
 typedef struct {

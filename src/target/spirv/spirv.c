@@ -127,6 +127,16 @@ static void legalize(const HdGenerator *g, HdFunc *fn)
         opt_clean_up(fn, opt);
 }
 
+/* lavapipe only gets slower by it. */
+static void combine_atomics(const HdGenerator *g, const HdShader *shader)
+{
+    HdFunc *fn = shader->fn;
+    if (edit_contains(&fn->body, IR_ATOMIC_UPDATE) && !spirv_has(shader->target, SPIRV_LAVAPIPE) &&
+        spirv_has(shader->target, SPIRV_SUBGROUP_ARITHMETIC) &&
+        OPT_RUN_OPTIONAL(fn, &g->gpu.opt, PASS_WARP_ATOMICS, opt_combine_atomics_in_subgroups))
+        opt_clean_up(fn, &g->gpu.opt);
+}
+
 static void lower(const HdGenerator *g, HdShader *shader)
 {
     HdFunc *fn = shader->fn;
@@ -138,10 +148,7 @@ static void lower(const HdGenerator *g, HdShader *shader)
     }
     spirv_converge(shader);
     finish_step(g, fn, "spirv_converge");
-    if (edit_contains(&fn->body, IR_ATOMIC_UPDATE) &&
-        spirv_has(shader->target, SPIRV_SUBGROUP_ARITHMETIC) &&
-        OPT_RUN_OPTIONAL(fn, &g->gpu.opt, PASS_WARP_ATOMICS, opt_combine_atomics_in_subgroups))
-        opt_clean_up(fn, &g->gpu.opt);
+    combine_atomics(g, shader);
     spirv_lower_accesses(shader, spirv_place_objects(shader));
     finish_step(g, fn, "spirv_lower_accesses");
     spirv_suit_lavapipe(fn, shader->target);

@@ -168,6 +168,7 @@ static const struct {
                            SPIRV_SPECIAL_VALUES_64 | SPIRV_ROUNDS_TO_EVEN_32 |
                            SPIRV_ROUNDS_TO_EVEN_64},
     {"exact-division", SPIRV_EXACT_DIVISION},
+    {"lavapipe", SPIRV_LAVAPIPE},
     {"fused-fma", SPIRV_FUSED_FMA},
     {"host-access", HAS_HOST_ACCESS},
     {"imports", HAS_IMPORTS},

@@ -1,8 +1,7 @@
 /* Mark the branches that all lanes of a warp take the same way, whichever happen to run together.
  *
- * ptxas sees less of that than we do: it knows no block's shape. For a branch that may part a warp,
- * it keeps a second version of the shuffles and barriers that follow. This pass has to be the last,
- * since no other looks after the mark. */
+ * Where ptxas cannot see that itself, it keeps a second version of the barriers and shuffles that
+ * follow. This pass has to be the last, since no other looks after the mark. */
 #include "opt/passes.h"
 #include "opt/uniformity.h"
 

@@ -149,7 +149,7 @@ static HdCompileStatus run_text(HdStage *stage, const void *context)
     if (!unit)
         return COMPILE_FAILED;
     HdLowerOptions lower = stage->options->lower;
-    lower.packs_printf = true;
+    lower.is_standalone = true;
     HdModule *module = lower_cuda_unit(stage->arena, stage->diags, &lower, unit);
     if (!compile_end_phase(stage, PHASE_LOWER))
         return COMPILE_FAILED;

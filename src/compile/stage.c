@@ -51,7 +51,7 @@ HdCompileStatus compile_run_stage(HdCompiler *compiler, HdStageBody *body, const
                                   HdBytes *output)
 {
     jmp_buf out_of_memory, *outer = compiler->arena->out_of_memory;
-    HdArena scratch = {.out_of_memory = &out_of_memory};
+    HdArena scratch = {.out_of_memory = &out_of_memory, .is_large = true};
     HdStage stage = {.compiler = compiler,
                      .arena = &scratch,
                      .diags = compiler->diags,

@@ -126,7 +126,7 @@ static HdValue lower_variadic_arguments(HdLowering *l, const HdExpr *call, uint3
 
     HdLvalue slots = {.address = ir_alloca(&l->b, size, SLOT_BYTES), .align = SLOT_BYTES};
     const HdDecl *callee = lower_direct_callee(call);
-    bool packs = l->options->packs_printf && callee && strcmp(callee->symbol, "printf") == 0;
+    bool packs = l->options->is_standalone && callee && strcmp(callee->symbol, "printf") == 0;
     uint64_t offset = 0;
     for (uint32_t i = first; i < call->args.count; i++) {
         HdExpr *arg = call->args.items[i];

@@ -8,8 +8,9 @@ typedef struct {
     bool contract;     /* a * b + c within one expression may be fused: not -ffp-contract=off */
     bool signed_wraps; /* -fwrapv */
     bool whole_unit;   /* every function and variable is device code, as in the device library */
-    bool
-        packs_printf; /* its arguments as NVIDIA's driver reads them, and not in slots of 8 bytes */
+    /* For NVIDIA's driver and linker: printf's arguments are packed, and not in slots of 8 bytes.
+     */
+    bool is_standalone;
     uint32_t max_registers; /* -maxrregcount, or 0 */
 } HdLowerOptions;
 

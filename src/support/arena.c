@@ -4,13 +4,17 @@
 
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 * 1024, ZEROING_STEP = 1024, ALIGNMENT = alignof(max_align_t) };
+enum {
+    CHUNK_SIZE = 64 << 10,
+    LARGE_CHUNK_SIZE = 4 << 20,
+    ZEROING_STEP = 1024,
+    ALIGNMENT = alignof(max_align_t)
+};
 
 struct HdArenaChunk {
     HdArenaChunk *previous;
@@ -41,12 +45,17 @@ static size_t padded_size(size_t size)
     return size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
 }
 
+static size_t chunk_size(const HdArena *arena)
+{
+    return arena->is_large ? LARGE_CHUNK_SIZE : CHUNK_SIZE;
+}
+
 /* A chunk is zeroed a step at a time, since a pass's scratch arena seldom needs much of one. */
 static void zero_ahead(HdArena *arena, size_t padded)
 {
     if (padded > (uintptr_t)arena->chunk_end - (uintptr_t)arena->next) {
-        arena->next = arena->end = add_chunk(arena, CHUNK_SIZE, false);
-        arena->chunk_end = arena->next + CHUNK_SIZE;
+        arena->next = arena->end = add_chunk(arena, chunk_size(arena), false);
+        arena->chunk_end = arena->next + chunk_size(arena);
     }
     size_t left = (size_t)(arena->chunk_end - arena->end);
     size_t step = padded + ZEROING_STEP < left ? padded + ZEROING_STEP : left;
@@ -68,7 +77,7 @@ __attribute__((noinline)) static void *take_more(HdArena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
         run_out(arena);
-    if (size <= CHUNK_SIZE / 4) {
+    if (size <= chunk_size(arena) / 4) {
         zero_ahead(arena, padded_size(size));
         return take(arena, size);
     }

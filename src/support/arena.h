@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct HdArenaChunk HdArenaChunk;
@@ -17,6 +18,9 @@ typedef struct HdArena {
     jmp_buf *out_of_memory; /* NULL aborts instead, which suits only commands and tests */
     struct HdArena *scratch;
     char *chunk_end;
+    /* It takes megabytes at a time. glibc's malloc keeps such a block for the next compilation, but
+     * returns many small ones to the system, and a third of the time then goes to page faults. */
+    bool is_large;
 } HdArena;
 
 /* Zeroed, and aligned for any scalar. */

@@ -10,7 +10,8 @@ static HdDecl *addressed(HdCxx *x, HdExpr *expr)
         is_address |= expr->kind == EXPR_ADDRESS || expr->cast == CAST_DECAY;
     if (expr->kind == EXPR_OVERLOADS)
         return addressed(x, cxx_function_value(x, expr, NULL));
-    return expr->kind == EXPR_DECL && (is_address || expr->decl->kernel) ? expr->decl : NULL;
+    is_address |= expr->type->kind == TYPE_ARRAY || expr->type->kind == TYPE_FUNCTION;
+    return expr->kind == EXPR_DECL && is_address ? expr->decl : NULL;
 }
 
 static const char *lower_name(HdCxx *x, const HdToken *open)

@@ -47,6 +47,20 @@ static bool is_for_device_by_default(const HdSketcher *s, const HdSketch *sketch
     return !is_const && sketch->name_start == sketch->name_token;
 }
 
+/* NVRTC has next to no namespace std, so programs written for it declare their own. */
+static void hide_library(const HdSketcher *s, const HdSketch *sketch)
+{
+    bool is_specialization =
+        sketch->arguments || (sketch->header_count && sketch->headers[0][1].kind == TOKEN_GT);
+    if (!s->source->options.is_device_only || sketch->name_token->in_system_header ||
+        is_specialization || !s->outline->name || strcmp(s->outline->name->text, "std") != 0)
+        return;
+    HdSketchList *list = map_get_pointer(&s->outline->named, sketch->name);
+    if (list && list->items[0]->name_token->in_system_header &&
+        (sketch->body || sketch->kind != SKETCH_CLASS))
+        list->count = 0;
+}
+
 static HdSketch *add(const HdSketcher *s, HdSketch draft)
 {
     HdArena *arena = s->source->arena;
@@ -57,6 +71,8 @@ static HdSketch *add(const HdSketcher *s, HdSketch draft)
     if (!sketch->name || sketch->flags & SAYS_INSTANTIATE)
         return sketch;
     bool is_qualified = sketch->name_start != sketch->name_token && sketch->kind != SKETCH_USING;
+    if (!is_qualified)
+        hide_library(s, sketch);
     enter_name(arena,
                sketch->flags & SAYS_FRIEND ? &outline->friends
                : is_qualified              ? &outline->qualified
@@ -379,16 +395,11 @@ static const HdToken *read_simple_declaration(const HdSketcher *s, HdSketch draf
             pass_over(s, draft.first);
             return skip_declaration(token);
         }
-        /* Or else a missing semicolon could hide the kernel that follows. */
-        if (one.kind != SKETCH_FUNCTION && token->kind != TOKEN_SEMICOLON &&
-            token->kind != TOKEN_COMMA && token->kind != TOKEN_ASSIGN && token->kind != TOKEN_ASM &&
-            !token->reach)
+        if (one.kind != SKETCH_FUNCTION &&
+            (token->kind == TOKEN_IDENTIFIER || sketch_flag_of(token->kind)))
             pass_over(s, token);
         one.end = token = one.kind == SKETCH_FUNCTION ? read_function_end(s, &one, token)
                                                       : skip_expression(s->source, token, NULL);
-        for (const HdToken *in = one.name_end; !one.body && in < token; in = token_after(in))
-            if (in->kind == TOKEN_GLOBAL)
-                pass_over(s, in);
         HdSketch *sketch = add(s, one);
         if (tag && !tag->name && !tag->relative && one.kind == SKETCH_TYPEDEF &&
             one.declarator == one.name_token)
@@ -515,16 +526,33 @@ static const HdToken *read_declaration(HdSketcher s, const HdToken *token)
     return read_simple_declaration(&s, draft);
 }
 
+/* A missing semicolon must not hide the kernel that follows it. `count` is how many sketches the
+ * outline had before these tokens. */
+static void check_kernels_seen(const HdSketcher *s, const HdToken *first, const HdToken *end,
+                               uint32_t count)
+{
+    if (!s->source->options.is_device_only ||
+        (first->kind == TOKEN_EXTERN && first[1].kind == TOKEN_TEMPLATE))
+        return;
+    const HdSketch *last = s->outline->all.count > count ? VEC_LAST(&s->outline->all) : NULL;
+    for (const HdToken *token = first; token < end; token = token_after(token))
+        if (token->kind == TOKEN_GLOBAL &&
+            (!last || last->kind != SKETCH_FUNCTION || token > last->name_token))
+            pass_over(s, token);
+}
+
 static void sketch_declarations(HdSketcher s, const HdToken *token)
 {
     if (++s.depth > AST_MAX_NESTING)
         *s.too_deep = token;
     while (!token_ends_group(token) && !*s.too_deep) {
         const HdToken *next = token + 1;
+        uint32_t count = s.outline->all.count;
         if (token->kind >= TOKEN_PUBLIC && token->kind <= TOKEN_PRIVATE)
             s.flags = token->kind == TOKEN_PUBLIC ? 0 : SAYS_PRIVATE;
         else if (token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_COLON)
             next = read_declaration(s, token);
+        check_kernels_seen(&s, token, next, count);
         token = next > token ? next : token_after(token);
     }
 }

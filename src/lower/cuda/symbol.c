@@ -44,6 +44,19 @@ static HdSymbolLinkage linkage_of(const HdDecl *decl)
     return decl->kind == DECL_FUNCTION && !decl->kernel ? SYMBOL_INTERNAL : SYMBOL_WEAK;
 }
 
+/* A class is passed by its address, where nvcc passes its bytes. */
+static void check_convention(HdLowering *l, const HdDecl *decl)
+{
+    bool differs = lower_is_aggregate(decl->type->base);
+    VEC_FOR_EACH(type, &decl->type->params)
+        differs |= lower_is_aggregate(*type);
+    if (differs && !decl->kernel && !decl->in_system_header && linkage_of(decl) == SYMBOL_EXPORTED)
+        diag_warning(l->diags, decl->loc,
+                     "'%s' takes or returns a class by value, so it cannot be linked with code "
+                     "from NVIDIA's compilers",
+                     decl->name);
+}
+
 static void define_function(HdLowering *l, HdDecl *decl, HdSymbol *symbol)
 {
     if (!decl->body)
@@ -95,6 +108,8 @@ HdSymbol *lower_cuda_symbol(HdLowering *l, HdDecl *decl)
     }
     if (symbol && symbol->linkage != SYMBOL_UNDEFINED && decl->space != SPACE_DYNAMIC_SHARED)
         return symbol;
+    if (!symbol && is_function && l->options->is_standalone)
+        check_convention(l, decl);
     if (!symbol)
         symbol = is_function ? lower_add_function(l, decl->symbol, decl)->symbol
                              : ir_add_global(l->module, decl->symbol);

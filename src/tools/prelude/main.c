@@ -50,6 +50,8 @@ typedef struct {
 static const struct {
     const char *name, *implied;
 } implications[] = {
+    {"new", "malloc"},
+    {"delete", "free"},
     {"threadIdx", "uint3"},
     {"blockIdx", "uint3"},
     {"blockDim", "dim3"},

@@ -87,6 +87,7 @@ def configure(config: Any, lit_config: Any) -> None:
         "%build": build,
         "%cc": params["cc"],
         "%ptx-run": build / "tests/ptx-run",
+        "%nvrtc": build / "tests/nvrtc-compile",
         "%python": sys.executable,
         "%root": Path(__file__).parent.parent,
     }

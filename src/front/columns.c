@@ -181,7 +181,10 @@ static void place(HdToken *token, Cursor cursor)
 
 void columns_restore(HdToken *tokens, uint32_t count, const char *text, const char *source)
 {
-    if (!*source)
+    /* Most lines come out of the preprocessor as they went in. */
+    const char *start_of_line = text + tokens->span.begin - (tokens->loc.column - 1);
+    const char *end = text + tokens[count - 1].span.end;
+    if (!*source || strncmp(start_of_line, source, (size_t)(end - start_of_line)) == 0)
         return;
     Line line = {tokens + count, text};
     Cursor cursor = find_start(&line, tokens, source);

@@ -66,13 +66,17 @@ bool gpu_rematerialize(HdFunc *fn, uint32_t budget)
             r.is_chosen[inst->id] = true;
             excess -= r.pressure.widths[inst->id];
         }
+        /* An extension or a constant offset keeps its operand live. */
+        if (!r.pressure.widths[inst->id] && inst->args.count && edit_is_speculatable(inst) &&
+            inst->type != IR_BOOL && r.is_chosen[ir_arg(inst, 0)->id])
+            r.is_chosen[inst->id] = true;
     }
     /* Short of the step, it would only add instructions. */
     if (excess > 0)
         return false;
     IR_WALK(inst, &fn->body) {
         HdBuilder b = ir_builder_before(fn, inst);
-        if (inst->op == IR_ELEMENT || inst->op == IR_OUTPUT)
+        if (inst->op == IR_ELEMENT || inst->op == IR_OUTPUT || r.is_chosen[inst->id])
             continue;
         VEC_FOR_EACH(arg, &inst->args)
             if ((*arg)->id < r.old_value_count && r.is_chosen[(*arg)->id])

@@ -39,6 +39,7 @@ COLUMNS = {
     "transactions": ["global_transactions", "local_transactions"],
     "wavefronts": ["shared_wavefronts"],
     "bank conflicts": ["bank_conflicts"],
+    "load batches": ["load_batches"],
     "atomics": ["global_atomics", "shared_atomics"],
     "barriers": ["barriers"],
     "registers": ["registers"],
@@ -48,7 +49,7 @@ COLUMNS = {
 }
 TABLES = {
     "Counted on the simulator": list(COLUMNS)[:5],
-    f"From ptxas, for {ARCHITECTURE}": list(COLUMNS)[7:],
+    f"From ptxas, for {ARCHITECTURE}": list(COLUMNS)[8:],
 }
 MEAN_GOALS = {"warp instructions": 1.05, "transactions": 1.0, "registers": 1.0}
 NAME_WIDTH = 18

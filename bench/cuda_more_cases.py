@@ -158,6 +158,16 @@ def matvec(run: Runner) -> Steps:
     expect(y, (dot(matrix[row * n : row * n + n], x) for row in range(rows)), 1e-12)
 
 
+def rmsnorm(run: Runner) -> Steps:
+    rows, n = run.size(6, 1 << 16), 256
+    x, gain, residual, out = noise(rows * n), noise(n), noise(rows * n), zeros(rows * n)
+    run("rmsnorm", rows, n, out, x, gain, residual)
+    yield
+    lines = [x[row * n : row * n + n] for row in range(rows)]
+    scales = [(dot(line, line) / n + 1e-6) ** -0.5 for line in lines]
+    expect(out, (x[i] * scales[i // n] * gain[i % n] + residual[i] for i in range(rows * n)), 1e-5)
+
+
 def hash_lookup(run: Runner) -> Steps:
     n, size = run.size(2000, 1 << 24), run.size(2048, 1 << 16)
     wanted_keys, table, slots = integers(n, 1, 1 << 62, "Q"), zeros(size, "Q"), zeros(n, "i")
@@ -185,4 +195,4 @@ def max_pool(run: Runner) -> Steps:
 
 
 CASES: list[Case] = [convolution, spmv, bitonic, attention, black_scholes, bfs, kmeans, fft]
-CASES += [int8_dot, matvec, hash_lookup, max_pool]
+CASES += [int8_dot, matvec, hash_lookup, max_pool, rmsnorm]

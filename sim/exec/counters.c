@@ -138,7 +138,9 @@ void counters_note_issue(Warp *warp, const Inst *inst, LaneMask enabled, LaneMas
     count[COUNTER_THREAD_INSTRUCTIONS] += (unsigned)__builtin_popcount(enabled);
     count[COUNTER_MOVES] += is_move(inst);
     count[COUNTER_BARRIERS] += enabled && inst->run == wait_at_barrier;
+    warp->is_in_load_batch &= inst->run != wait_at_barrier && inst->flow != FLOW_LEAVES;
     if (inst->flow == FLOW_BRANCH || inst->flow == FLOW_TABLE) {
+        warp->is_in_load_batch = false;
         count[COUNTER_BRANCHES]++;
         count[COUNTER_DIVERGENT_BRANCHES] += diverges(warp, inst, enabled, group);
     }
@@ -177,6 +179,10 @@ void counters_note_access(const Access *access, uint64_t offset)
                      (word * WARP_SIZE + access->site.lane) * WORD / SECTOR);
     } else {
         VEC_PUSH(&machine->arena, &request->units, offset / SECTOR); /* aligned, so within one */
+        if (access->kind == ACCESS_READ && space != S_CONST) {
+            counters->counts->of[COUNTER_LOAD_BATCHES] += !access->site.warp->is_in_load_batch;
+            access->site.warp->is_in_load_batch = true;
+        }
     }
     request->accesses++;
 }

@@ -12,6 +12,7 @@
     X(DIVERGENT_BRANCHES, "divergent_branches") \
     X(GLOBAL_REQUESTS, "global_requests") \
     X(GLOBAL_TRANSACTIONS, "global_transactions") \
+    X(LOAD_BATCHES, "load_batches") \
     X(LOCAL_REQUESTS, "local_requests") \
     X(LOCAL_TRANSACTIONS, "local_transactions") \
     X(SHARED_REQUESTS, "shared_requests") \

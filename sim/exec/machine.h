@@ -83,6 +83,8 @@ struct Warp {
     /* When it last ordered its accesses with those of others, on the block's clock. */
     uint32_t released, acquired, synchronized[WARP_SIZE];
 
+    bool is_in_load_batch; /* for the counters */
+
     VEC(PendingCopy) copies;
     uint64_t copies_started;
     uint32_t groups_committed[WARP_SIZE];

@@ -10,7 +10,6 @@
     X(UNROLL_LOADS, "unroll-loads") \
     X(SELECTS, "selects") \
     X(HOIST, "hoist") \
-    X(ORDER, "order") \
     X(UNROLL_NESTS, "unroll-nests") \
     X(REGISTER_LIMIT, "register-limit") \
     X(SINK, "sink") \

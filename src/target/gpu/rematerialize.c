@@ -3,6 +3,8 @@
 #include "target/gpu/tune.h"
 
 enum { MAX_RECOMPUTED = 3 };
+/* ptxas hoists such values again, and under a limit it spills all but a few of them. */
+enum { MAX_EXCESS = 2 };
 
 typedef struct {
     HdFunc *fn;
@@ -55,7 +57,7 @@ static HdValue recompute(const HdRematerializer *r, HdBuilder *b, const HdInst *
 bool gpu_rematerialize(HdFunc *fn, uint32_t budget)
 {
     HdRematerializer r = {fn, gpu_measure_pressure(fn), 0, fn->value_count, OPT_TABLE(fn, bool)};
-    if (r.pressure.peak <= budget)
+    if (r.pressure.peak <= budget || r.pressure.peak > budget + MAX_EXCESS)
         return false;
     while (r.pressure.by_place[r.fullest] < r.pressure.peak)
         r.fullest++;

@@ -32,7 +32,6 @@ void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
         opt_clean_up(fn, opt);
         OPT_RUN(fn, opt, opt_hoist_invariants);
     }
-    OPT_RUN_OPTIONAL(fn, opt, PASS_ORDER, gpu_order_by_need);
     uint32_t budget = gpu_choose_budget(fn, options, bounds);
     if (run_within(fn, opt, PASS_ADDRESSES, carry_addresses, budget))
         opt_clean_up(fn, opt);

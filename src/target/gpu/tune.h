@@ -6,5 +6,5 @@
 
 typedef bool HdBudgetedPass(HdFunc *fn, uint32_t budget);
 
-HdPass gpu_order_by_need, gpu_mark_short_nests;
+HdPass gpu_mark_short_nests;
 HdBudgetedPass gpu_unroll_loading_loops, gpu_issue_loads_early, gpu_rematerialize;

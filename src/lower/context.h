@@ -30,8 +30,11 @@ typedef struct {
     bool is_cuda, is_opencl;
     void *dialect; /* for the use of lower/openmp */
 
-    HdMap symbols;          /* by declaration */
-    HdMap strings;          /* their symbols, by contents */
+    HdMap symbols; /* by declaration */
+    HdMap strings; /* their symbols, by contents */
+    /* By array: its mentions other than reads of an element. Bodies that were counted are keys too.
+     */
+    HdMap exposures;
     VEC(HdReach *) reached; /* the definitions that the device needs, in the order found */
     uint32_t unnamed_count;
 

@@ -107,34 +107,44 @@ static HdValue constant_table(HdLowering *l, const HdDecl *variable)
     return ir_address_of(l->b.fn, table);
 }
 
-typedef struct {
-    const HdDecl *variable;
-    uint32_t mentions, reads;
-} HdUseCount;
+static void add_exposures(HdLowering *l, const HdExpr *expr, int change)
+{
+    if (expr->kind != EXPR_DECL || expr->decl->type->kind != TYPE_ARRAY)
+        return;
+    int *count = map_get_pointer(&l->exposures, expr->decl);
+    if (!count) {
+        count = ARENA_NEW(l->arena, int);
+        map_put_pointer(l->arena, &l->exposures, expr->decl, count);
+    }
+    *count += change;
+}
 
 static bool count_use(void *context, HdExpr *expr)
 {
-    HdUseCount *count = context;
-    count->mentions += expr->kind == EXPR_DECL && expr->decl == count->variable;
+    add_exposures(context, expr, 1);
     if (expr->kind == EXPR_CAST && expr->cast == CAST_LOAD) {
         const HdExpr *root = expr->left;
         while (root->kind == EXPR_INDEX || root->kind == EXPR_MEMBER ||
                (root->kind == EXPR_CAST && root->cast == CAST_DECAY))
             root = root->left;
-        count->reads += root->kind == EXPR_DECL && root->decl == count->variable;
+        add_exposures(context, root, -1);
     }
     return true;
 }
 
 /* Whether all threads can share one copy of a constant array, since none sees its address. */
-static bool can_share(const HdDecl *variable)
+static bool can_share(HdLowering *l, const HdDecl *variable)
 {
     if (variable->type->kind != TYPE_ARRAY || lower_qualifiers(variable->type) != QUAL_CONST ||
         !variable->name || !variable->function || !is_all_numbers(variable->init))
         return false;
-    HdUseCount count = {.variable = variable};
-    ast_visit_stmt(&(HdVisitor){.expr = count_use, .context = &count}, variable->function->body);
-    return count.mentions == count.reads;
+    HdStmt *body = variable->function->body;
+    if (!map_get_pointer(&l->exposures, body)) {
+        map_put_pointer(l->arena, &l->exposures, body, body);
+        ast_visit_stmt(&(HdVisitor){.expr = count_use, .context = l}, body);
+    }
+    const int *count = map_get_pointer(&l->exposures, variable);
+    return !count || !*count;
 }
 
 /* ---- Initialisers ---- */
@@ -192,7 +202,7 @@ static void define_automatic(HdLowering *l, HdDecl *variable)
 {
     if (ast_attribute(variable, "cleanup"))
         lower_unsupported(l, variable->loc, "the 'cleanup' attribute");
-    if (variable->init && can_share(variable)) {
+    if (variable->init && can_share(l, variable)) {
         lower_bind(l, variable, constant_table(l, variable));
         return;
     }

@@ -71,7 +71,12 @@ const HdKernelFact *ir_find_fact(const HdKernelInfo *kernel, HdFactKind kind)
 bool ir_required_block_size(const HdKernelInfo *kernel, int64_t *sizes)
 {
     const HdKernelFact *fact = ir_find_fact(kernel, FACT_REQUIRED_SIZE);
-    for (uint32_t axis = 0; fact && axis < fact->values.items.count; axis++)
+    if (!fact)
+        return false;
+    for (uint32_t axis = 0; axis < fact->values.items.count; axis++)
+        if (ir_fact_number(fact, axis) > UINT16_MAX)
+            return false;
+    for (uint32_t axis = 0; axis < fact->values.items.count; axis++)
         sizes[axis] = (int64_t)ir_fact_number(fact, axis);
-    return fact != NULL;
+    return true;
 }

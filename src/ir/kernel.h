@@ -103,7 +103,7 @@ static inline uint64_t ir_fact_number(const HdKernelFact *fact, uint32_t field)
 {
     return fact->values.items.items[field].integer;
 }
-/* Sets a size for each of the three axes. False if any will do. */
+/* Sets a size for each of the three axes. False if any will do, or none could be launched. */
 bool ir_required_block_size(const HdKernelInfo *kernel, int64_t *sizes);
 /* Whether one launch suits both. */
 bool ir_kernels_take_same_args(const HdKernelInfo *a, const HdKernelInfo *b);

@@ -25,6 +25,7 @@ typedef struct {
     const HdBlockShape *block;
     int64_t index[IR_AXES];
     int steps_left;
+    bool has_read_index;
 } HdThread;
 
 /* ---- Conditions ---- */
@@ -51,7 +52,9 @@ static HdValue evaluate(HdSearch *s, HdThread *t, HdValue value)
     HdFunc *pool = &s->constants;
     switch (value->op) {
     case IR_CONST: return value;
-    case IR_THREAD_INDEX: return ir_const(pool, IR_I32, t->index[value->number]);
+    case IR_THREAD_INDEX:
+        t->has_read_index = true;
+        return ir_const(pool, IR_I32, t->index[value->number]);
     case IR_BLOCK_SIZE: return ir_const(pool, IR_I32, t->block->size[value->number]);
     case IR_PARAM: return is_halved(value) ? ir_const(pool, value->type, 1) : NULL;
     default: break;
@@ -73,9 +76,9 @@ static bool differs_in(HdSearch *s, const HdBlockShape *block, HdValue condition
     int64_t count = size[0] * size[1] * size[2], first = 0;
     for (int64_t n = 0; n < count && n < IR_MAX_BLOCK_SIZE; n++) {
         HdThread t = {
-            block, {n % size[0], n / size[0] % size[1], n / size[0] / size[1]}, MAX_STEPS};
+            block, {n % size[0], n / size[0] % size[1], n / size[0] / size[1]}, MAX_STEPS, false};
         const HdInst *own = evaluate(s, &t, condition);
-        if (!own)
+        if (!own || !t.has_read_index)
             return false;
         if (n && own->number != first)
             return true;
@@ -145,11 +148,10 @@ static void check_branch(HdSearch *s, const HdInst *branch)
 {
     for (uint32_t i = 0; i < 2; i++) {
         const HdBlock *other = ir_arm(branch, 1 - i);
-        if ((ends_kernel(other->last) && !first_barrier(other->first)) ||
-            !turns_some_away(s, ir_arg(branch, 0), i == 0, MAX_DEPTH))
+        if (ends_kernel(other->last) && !first_barrier(other->first))
             continue;
         const HdInst *barrier = barrier_on_the_way(ir_arm(branch, i), other);
-        if (barrier)
+        if (barrier && turns_some_away(s, ir_arg(branch, 0), i == 0, MAX_DEPTH))
             report(s, barrier, branch);
     }
 }

@@ -1,6 +1,6 @@
 """Prints random kernels with a barrier after every access, of which many order nothing.
 
-usage: generate.py SEED COUNT
+usage: random_barriers.py SEED COUNT
 """
 
 import random

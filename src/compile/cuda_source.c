@@ -115,9 +115,10 @@ static HdBytes preprocess_text(HdTextBuild *build)
 static HdUnit *parse_text(HdStage *stage, const HdTextInput *input)
 {
     HdCudaText *text = input->text;
-    HdTextBuild build = {
-        input, stage,
-        .choice = {stage->arena, text->has_fast_math ? &prelude_fast_math : &prelude_accurate}};
+    HdTextBuild build = {input, stage,
+                         .choice = {stage->arena, .prelude = text->has_fast_math
+                                                                 ? &prelude_fast_math
+                                                                 : &prelude_accurate}};
     HdBytes whole = preprocess_text(&build);
     if (!compile_end_phase(stage, PHASE_PREPROCESS))
         return NULL;

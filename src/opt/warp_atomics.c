@@ -1,8 +1,8 @@
 /* One atomic for a whole warp or subgroup, where its lanes update the same address.
  *
  * The lanes combine their operands, and one of them applies the total. Each then gets the old value
- * combined with the operands of the lanes below it, as if they had gone in that order. A sum of
- * floats would round those differently, so it is only combined if nothing reads them. */
+ * combined with the operands of the lanes below it, as if they had gone in that order. That is exact
+ * only for integers: a sum of floats would be reassociated. */
 #include "opt/edit.h"
 #include "opt/passes.h"
 #include "opt/uniformity.h"
@@ -39,7 +39,7 @@ static void await_leader(HdBuilder *b)
 /* ptxas combines 32-bit integers itself, and 64-bit constants. */
 static bool is_left_by_ptxas(const HdInst *update)
 {
-    return update->type != IR_I32 && (update->type != IR_I64 || ir_arg(update, 1)->op != IR_CONST);
+    return update->type == IR_I64 && ir_arg(update, 1)->op != IR_CONST;
 }
 
 static HdValue shuffle(HdBuilder *b, HdOp op, HdValue value, int64_t n)
@@ -125,7 +125,7 @@ static bool can_be_combined(const HdLaneGroup *group, const HdInst *inst)
 {
     return inst->op == IR_ATOMIC_UPDATE && !(inst->flags & (IR_ORDERED | IR_VOLATILE)) &&
            inst->memory == ir_memory_of(inst->type) &&
-           (inst->combiner == IR_FADD || ir_type_in(inst->type, TYS_INT)) &&
+           ir_type_in(inst->type, TYS_INT) &&
            (!group->is_worthwhile || group->is_worthwhile(inst));
 }
 
@@ -176,22 +176,18 @@ static bool combine_atomics(HdFunc *fn, const HdLaneGroup *group)
     const uint32_t *uses = edit_count_uses(fn, &fn->body);
     HdValueList updates = {0};
     find_crowded(group, &u, fn, &fn->body, &updates);
-    bool changed = false;
+    if (!updates.count)
+        return false;
     VEC_FOR_EACH(it, &updates) {
         HdInst *update = *it;
         bool is_used = uses[update->id] > 0;
-        if (is_used && update->combiner == IR_FADD)
-            continue;
         HdBuilder b = ir_builder_before(fn, update);
         ir_replace(update,
                    group->combine(&b, update, is_used, uniformity_is_steady(ir_arg(update, 0))));
-        changed = true;
     }
-    if (changed) {
-        ir_update_all_args(fn);
-        opt_build_ssa(fn);
-    }
-    return changed;
+    ir_update_all_args(fn);
+    opt_build_ssa(fn);
+    return true;
 }
 
 bool opt_combine_atomics_in_warps(HdFunc *fn)

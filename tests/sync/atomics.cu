@@ -8,19 +8,27 @@ typedef unsigned long long Wide;
 enum { BLOCKS = 3, THREADS = 77, COUNT = BLOCKS * THREADS, ROWS = 3 };
 
 struct Totals {
-    float sum, rows[ROWS], old_sum, olds[COUNT];
+    float sum, old_sum, olds[COUNT];
     double precise;
     int next, least, bits, places[COUNT];
-    Wide wide_next, most, wide_places[COUNT];
+    Wide total, rows[ROWS], wide_next, most, wide_places[COUNT];
 };
 
 #define INDEX (int)(blockIdx.x * blockDim.x + threadIdx.x)
 
-// PTX-LABEL:   .entry floats(
-// PTX:         activemask
-// PTX-COUNT-5: shfl.sync.bfly
-// PTX:         {{red|atom}}.global.add.f32
-// PTX:         bar.warp.sync
+// PTX-LABEL:    .entry total(
+// PTX:          activemask
+// PTX-COUNT-10: shfl.sync.bfly
+// PTX:          {{red|atom}}.global.add.u64
+// PTX:          bar.warp.sync
+extern "C" __global__ void total(Totals *t)
+{
+    atomicAdd(&t->total, (Wide)INDEX);
+}
+
+// Summing a warp's operands first would round as no order of single additions does.
+// PTX-LABEL: .entry floats(
+// PTX-NOT:   shfl
 extern "C" __global__ void floats(Totals *t)
 {
     atomicAdd(&t->sum, (float)INDEX);
@@ -35,7 +43,7 @@ extern "C" __global__ void rows(Totals *t, int count)
 {
     for (int row = 0; row < count; row++)
         if (INDEX < 100 * row + 40)
-            atomicAdd(&t->rows[row], (float)row + 1);
+            atomicAdd(&t->rows[row], (Wide)row + 1);
 }
 
 // PTX-LABEL: .entry wide(
@@ -46,7 +54,7 @@ extern "C" __global__ void wide(Totals *t)
     atomicMax(&t->most, (Wide)(INDEX * 37 % 101) << 33);
 }
 
-// ptxas combines 32-bit integers. A float's old value is kept exact, and one lane needs no help.
+// ptxas combines 32-bit integers. One lane needs no help.
 // PTX-LABEL: .entry left_alone(
 // PTX-NOT:   shfl
 extern "C" __global__ void left_alone(Totals *t)
@@ -57,7 +65,7 @@ extern "C" __global__ void left_alone(Totals *t)
     atomicXor(&t->bits, INDEX * INDEX);
     t->olds[INDEX] = atomicAdd(&t->old_sum, 1.0f);
     if (threadIdx.x == 0)
-        atomicAdd(&t->sum, 1.0f);
+        atomicAdd(&t->total, (Wide)blockIdx.x);
 }
 
 // How many numbers below `end` were given to exactly one thread.
@@ -78,6 +86,7 @@ int main()
     Totals *on_device;
     cudaMalloc(&on_device, sizeof t);
     cudaMemset(on_device, 0, sizeof t);
+    total<<<BLOCKS, THREADS>>>(on_device);
     floats<<<BLOCKS, THREADS>>>(on_device);
     rows<<<BLOCKS, THREADS>>>(on_device, ROWS);
     wide<<<BLOCKS, THREADS>>>(on_device);
@@ -91,10 +100,10 @@ int main()
         olds += t.olds[i];
         bits ^= i * i;
     }
-    // CHECK: 26568 1 26565
-    printf("%g %d %g\n", t.sum, t.precise == precise, olds);
+    // CHECK: 26568 26565 1 26565
+    printf("%llu %g %d %g\n", t.total, t.sum, t.precise == precise, olds);
     // CHECK: 40 280 693
-    printf("%g %g %g\n", t.rows[0], t.rows[1], t.rows[2]);
+    printf("%llu %llu %llu\n", t.rows[0], t.rows[1], t.rows[2]);
     // CHECK: 462 462 100
     printf("%d %d %d\n", wide_next, taken_once(t.wide_places, 31, 7, wide_next),
            (int)(t.most >> 33));

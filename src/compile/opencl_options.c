@@ -1,4 +1,5 @@
 /* The options of OpenCL's compiler (OpenCL 1.2, 5.6.4). */
+#include "compile/flags.h"
 #include "compile/opencl.h"
 
 #include <string.h>
@@ -38,15 +39,11 @@ bool compile_opencl_option(HdCompiler *compiler, HdOpenclOptions *options, const
                            const char *value)
 {
     static const char standard[] = "-cl-std=";
-    HdPreprocessOptions *preprocess = &options->preprocess;
-    if (flag[0] == '-' && (flag[1] == 'D' || flag[1] == 'U'))
-        VEC_PUSH(compiler->arena, &preprocess->macros,
-                 (HdMacroFlag){value ? value : flag + 2, flag[1] == 'U'});
-    else if (flag[0] == '-' && flag[1] == 'I')
-        VEC_PUSH(compiler->arena, &preprocess->include_folders, value ? value : flag + 2);
-    else if (text_starts_with(flag, standard))
+    if (compile_preprocessor_flag(compiler->arena, &options->preprocess, flag, value))
+        return true;
+    if (text_starts_with(flag, standard))
         return read_version(options, flag + strlen(standard));
-    else if (strcmp(flag, "-cl-single-precision-constant") == 0)
+    if (strcmp(flag, "-cl-single-precision-constant") == 0)
         options->has_single_constants = true;
     else if (strcmp(flag, "-cl-fast-relaxed-math") == 0)
         options->has_relaxed_math = true;

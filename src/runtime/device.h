@@ -68,7 +68,8 @@ typedef enum {
     GRID_NO_CODE, /* the image has no such kernel */
     GRID_ASSERTED,
     GRID_TRAPPED,
-    GRID_BAD_ADDRESS
+    GRID_BAD_ADDRESS,
+    GRID_OUT_OF_MEMORY
 } HdGridStatus;
 
 typedef enum { COPY_TO_DEVICE, COPY_FROM_DEVICE, COPY_ON_DEVICE } HdDirection;

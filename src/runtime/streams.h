@@ -160,6 +160,18 @@ static inline bool error_is_fault(cudaError_t error)
            (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
 }
 
+static inline cudaError_t grid_error(HdGridStatus status)
+{
+    static const cudaError_t errors[] = {
+        [GRID_NO_CODE] = cudaErrorInvalidDeviceFunction,
+        [GRID_ASSERTED] = cudaErrorAssert,
+        [GRID_TRAPPED] = cudaErrorLaunchFailure,
+        [GRID_BAD_ADDRESS] = cudaErrorIllegalAddress,
+        [GRID_OUT_OF_MEMORY] = cudaErrorMemoryAllocation,
+    };
+    return errors[status];
+}
+
 static inline size_t box_size(struct cudaExtent extent)
 {
     return extent.width * extent.height * extent.depth;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/opencl/functions.h"
-#include "runtime/device/streams/basis.h"
+#include "runtime/channel.h"
 #include "support/vec.h"
 
 #include <pthread.h>
@@ -81,8 +81,7 @@ cl_int opencl_answer_text(HdAnswer answer, const char *text);
 /* ---- platform.c ---- */
 
 enum {
-    MAX_DEVICES = 64,   /* so that a set of them is a word */
-    BUFFER_ALIGN = 128, /* of long16 */
+    MAX_DEVICES = 64, /* so that a set of them is a word */
     QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
 };
 
@@ -91,11 +90,7 @@ struct _cl_device_id {
     HdDevice *runtime;
     cl_device_type type;
     bool is_in_place; /* its kernels work on the host's memory */
-    char name[256];
-    HdDeviceTraits traits;
-    cl_ulong memory_size, local_size;
-    cl_ulong padded_local_size; /* what a launch may take, with the gaps between its arguments */
-    size_t units, max_group, max_items[3], max_groups[3];
+    HdDeviceProfile profile;
 };
 
 extern struct _cl_platform_id {
@@ -103,13 +98,8 @@ extern struct _cl_platform_id {
 } opencl_platform;
 
 bool opencl_is_device(cl_device_id device);
-/* 0 if the device does not say. */
-size_t opencl_device_attribute(cl_device_id device, enum cudaDeviceAttr attribute);
-
-/* ---- device_info.c ---- */
-
-/* Whether it is an extension that other devices have, and this one does not. */
-bool opencl_lacks_extension(cl_device_id device, const char *name);
+/* What a failure of a channel to the device means to OpenCL. */
+cl_int opencl_status_of(cl_device_id device, cudaError_t error);
 
 /* ---- contexts.c ---- */
 

@@ -48,7 +48,7 @@ static cl_int make_buffer(cl_mem *made, cl_context context, cl_mem_flags flags, 
     NEED(are_valid(flags), INVALID_VALUE);
     bool fits = false;
     for (cl_uint i = 0; i < context->device_count; i++)
-        fits |= size <= context->devices[i]->traits.max_allocation;
+        fits |= size <= context->devices[i]->profile.traits.max_allocation;
     NEED(size && fits, INVALID_BUFFER_SIZE);
     NEED(!given == !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)), INVALID_HOST_PTR);
     NEED(*made = new_buffer(context, flags ? flags : CL_MEM_READ_WRITE, size), OUT_OF_HOST_MEMORY);

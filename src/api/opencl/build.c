@@ -37,19 +37,11 @@ static HdBytes keep(HdBuild *build, HdBytes bytes)
 
 /* ---- Modules ---- */
 
-static bool lacks_extension(void *device, const char *name)
-{
-    return opencl_lacks_extension(device, name);
-}
-
 static HdCompileStatus compile_source(HdCompiler *compiler, const HdBuildJob *job,
                                       HdOpenclOptions *options, HdBytes *modules)
 {
     const HdBuildRequest *request = job->request;
-    options->lacks_extension = lacks_extension;
-    options->device = job->device;
-    /* Else a constant without a suffix would make a kernel need doubles. */
-    options->has_single_constants |= (job->device->traits.lacks & LACKS_FLOAT64) != 0;
+    profile_configure_opencl(&job->device->profile, options);
     for (cl_uint i = 0; i < request->header_count; i++) {
         cl_program header = request->headers[i];
         VEC_PUSH(compiler->arena, &options->preprocess.headers,
@@ -100,22 +92,19 @@ static bool is_opencl_kernel(const HdKernelInfo *info)
            VEC_LAST(&info->args).space == ARG_SPACE_HIDDEN;
 }
 
-static bool add_kernel(HdCompiler *compiler, const HdBuildJob *job, const HdSymbol *symbol)
+static HdCompileStatus add_kernel(HdCompiler *compiler, const HdBuildJob *job,
+                                  const HdSymbol *symbol)
 {
     HdBuild *build = job->build;
-    HdSite site = {build->image, symbol->loc.file ? symbol->loc.file : SOURCE_NAME,
-                   symbol->loc.line, .__kernel = symbol->name};
-    VEC_PUSH(&build->arena, &build->kernels,
-             (HdProgramKernel){symbol->source_name, symbol->func->kernel, {.site = site}});
-    HdDeviceKernel *loaded = &VEC_LAST(&build->kernels).loaded;
-    bool is_found =
-        is_opencl_kernel(symbol->func->kernel) && channel_find_kernel(job->device, loaded);
-    if (!is_found)
+    if (!is_opencl_kernel(symbol->func->kernel)) {
         diag_error(compiler->diags, symbol->loc, "the device cannot load the kernel '%s'",
                    symbol->source_name);
-    else if (loaded->grid.refusal) /* which names its own line */
-        diag_error(compiler->diags, (HdLoc){0}, "%s", loaded->grid.refusal);
-    return is_found && !loaded->grid.refusal;
+        return COMPILE_FAILED;
+    }
+    VEC_PUSH(&build->arena, &build->kernels,
+             (HdProgramKernel){symbol->source_name, .info = symbol->func->kernel});
+    return channel_load_kernel(job->device->runtime, &job->device->profile, compiler->diags,
+                               build->image, symbol, &VEC_LAST(&build->kernels).loaded);
 }
 
 static HdCompileStatus load(HdCompiler *compiler, const HdBuildJob *job)
@@ -129,9 +118,9 @@ static HdCompileStatus load(HdCompiler *compiler, const HdBuildJob *job)
         if (!module)
             return COMPILE_FAILED;
         VEC_FOR_EACH(symbol, &module->symbols)
-            if ((*symbol)->func && (*symbol)->func->kernel &&
-                (*symbol)->linkage != SYMBOL_UNDEFINED && !add_kernel(compiler, job, *symbol))
-                return COMPILE_FAILED;
+            if (!status && (*symbol)->func && (*symbol)->func->kernel &&
+                (*symbol)->linkage != SYMBOL_UNDEFINED)
+                status = add_kernel(compiler, job, *symbol);
     }
     return status;
 }

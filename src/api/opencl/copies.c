@@ -106,9 +106,9 @@ static cl_int run_copy(HdCommand *command, cl_command_queue queue)
     STEP(locate(queue, &copy->from, ACCESS_READ, &from));
     STEP(locate(queue, &copy->to, has_gaps ? ACCESS_UPDATE : ACCESS_OVERWRITE, &to));
     /* A program may read a buffer into the memory that it has given to it. */
-    if (queue->channel.device->is_in_place && !memcmp(&to, &from, sizeof to))
+    if (queue->device->is_in_place && !memcmp(&to, &from, sizeof to))
         return CL_SUCCESS;
-    return channel_copy_rows(&queue->channel, copy->direction, to, from, copy->region);
+    return ON_QUEUE(queue, channel_copy_rows, copy->direction, to, from, copy->region);
 }
 
 static cl_int enqueue_copy(HdRequest request, HdDirection direction, HdGivenEnd given_to,

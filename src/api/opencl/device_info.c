@@ -9,35 +9,16 @@ enum {
     PRINTF_BUFFER_SIZE = 1 << 20,
 };
 
-static const struct {
-    const char *name;
-    HdLack unless;
-} optional_extensions[] = {
-    {"cl_khr_fp64", LACKS_FLOAT64},
-    {"cl_khr_int64_base_atomics", LACKS_INT64_ATOMICS},
-    {"cl_khr_int64_extended_atomics", LACKS_INT64_ATOMICS},
-};
-
-bool opencl_lacks_extension(cl_device_id device, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(optional_extensions); i++)
-        if (!strcmp(optional_extensions[i].name, name))
-            return device->traits.lacks & optional_extensions[i].unless;
-    return false;
-}
-
 static cl_int answer_extensions(HdAnswer answer, cl_device_id device)
 {
-    char text[2 * sizeof HD_OPENCL_EXTENSIONS], *end = stpcpy(text, HD_OPENCL_EXTENSIONS);
-    for (size_t i = 0; i < COUNT_OF(optional_extensions); i++)
-        if (!(device->traits.lacks & optional_extensions[i].unless))
-            end = stpcpy(stpcpy(end, " "), optional_extensions[i].name);
+    char text[2 * sizeof HD_OPENCL_EXTENSIONS] = HD_OPENCL_EXTENSIONS;
+    profile_append_extensions(&device->profile, text);
     return opencl_answer_text(answer, text);
 }
 
 static cl_device_fp_config float_features(cl_device_id device, bool is_double)
 {
-    uint32_t lacks = device->traits.lacks;
+    uint32_t lacks = device->profile.traits.lacks;
     if (is_double && lacks & LACKS_FLOAT64)
         return 0;
     cl_device_fp_config features = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
@@ -55,7 +36,7 @@ static cl_device_fp_config float_features(cl_device_id device, bool is_double)
 static const char *text_of(cl_device_id device, cl_device_info query)
 {
     switch (query) {
-    case CL_DEVICE_NAME: return device->name;
+    case CL_DEVICE_NAME: return device->profile.name;
     case CL_DEVICE_VENDOR: return "heddle";
     case CL_DRIVER_VERSION: return HEDDLE_VERSION;
     case CL_DEVICE_PROFILE: return "FULL_PROFILE";
@@ -71,11 +52,11 @@ static bool find_number(cl_device_id device, cl_device_info query, cl_uint *numb
 {
     bool is_cpu = device->type == CL_DEVICE_TYPE_CPU;
     switch (query) {
-    case CL_DEVICE_VENDOR_ID: *number = device->traits.vendor; break;
-    case CL_DEVICE_MAX_COMPUTE_UNITS: *number = (cl_uint)device->units; break;
+    case CL_DEVICE_VENDOR_ID: *number = device->profile.traits.vendor; break;
+    case CL_DEVICE_MAX_COMPUTE_UNITS: *number = (cl_uint)device->profile.units; break;
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: *number = 3; break;
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        *number = (cl_uint)opencl_device_attribute(device, cudaDevAttrClockRate) / 1000;
+        *number = (cl_uint)profile_attribute(device->runtime, cudaDevAttrClockRate) / 1000;
         break;
     case CL_DEVICE_ADDRESS_BITS: *number = 64; break;
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: *number = 8 * BUFFER_ALIGN; break;
@@ -86,11 +67,11 @@ static bool find_number(cl_device_id device, cl_device_info query, cl_uint *numb
     case CL_DEVICE_LOCAL_MEM_TYPE: *number = is_cpu ? CL_GLOBAL : CL_LOCAL; break;
     case CL_DEVICE_HOST_UNIFIED_MEMORY: *number = device->is_in_place; break;
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
-        *number = opencl_device_attribute(device, cudaDevAttrEccEnabled) != 0;
+        *number = profile_attribute(device->runtime, cudaDevAttrEccEnabled) != 0;
         break;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-        *number = !(device->traits.lacks & LACKS_FLOAT64);
+        *number = !(device->profile.traits.lacks & LACKS_FLOAT64);
         break;
     /* Work-items are the lanes on every device, so vectors in the source gain nothing. */
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR ... CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
@@ -129,16 +110,17 @@ cl_int opencl_get_device_info(cl_device_id device, cl_device_info query, size_t 
     case CL_DEVICE_EXTENSIONS: return answer_extensions(answer, device);
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, device->type);
     case CL_DEVICE_PLATFORM: return ANSWER(cl_platform_id, &opencl_platform);
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, device->max_group);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, device->profile.max_group);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return opencl_answer(answer, device->max_items, sizeof device->max_items);
-    case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(cl_ulong, device->memory_size);
+        return opencl_answer(answer, device->profile.max_items, sizeof device->profile.max_items);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(cl_ulong, device->profile.memory_size);
     /* A constant argument is an ordinary buffer. */
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
-    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(cl_ulong, device->traits.max_allocation);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return ANSWER(cl_ulong, device->profile.traits.max_allocation);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return ANSWER(cl_ulong, opencl_device_attribute(device, cudaDevAttrL2CacheSize));
-    case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, device->local_size);
+        return ANSWER(cl_ulong, profile_attribute(device->runtime, cudaDevAttrL2CacheSize));
+    case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, device->profile.local_size);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return ANSWER(size_t, MAX_PARAMETER_SIZE);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return ANSWER(size_t, PRINTF_BUFFER_SIZE);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return ANSWER(size_t, 1);

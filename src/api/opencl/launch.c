@@ -40,13 +40,13 @@ static size_t find_divisor(size_t count, size_t most, size_t multiple)
 static void choose_group(cl_device_id device, size_t most, const size_t global[3], size_t local[3])
 {
     double items = (double)global[0] * (double)global[1] * (double)global[2];
-    double share = items / (double)(device->units * GROUPS_PER_UNIT);
+    double share = items / (double)(device->profile.units * GROUPS_PER_UNIT);
     if (device->type == CL_DEVICE_TYPE_GPU)
         most = smaller(most, USUAL_GPU_GROUP);
     if (share < (double)most)
         most = smaller(most, share > GROUP_MULTIPLE ? (size_t)share : GROUP_MULTIPLE);
     for (int axis = 0; axis < 3; axis++) {
-        size_t limit = smaller(most, device->max_items[axis]);
+        size_t limit = smaller(most, device->profile.max_items[axis]);
         size_t longest = local[axis] = find_divisor(global[axis], limit, 1);
         for (size_t lanes = LEAST_LANES; axis == 0 && lanes <= GROUP_MULTIPLE; lanes *= 2) {
             size_t whole = find_divisor(global[axis], limit, lanes);
@@ -65,7 +65,7 @@ static cl_int check_group(cl_kernel kernel, cl_device_id device, const size_t gl
         NEED(local[axis] && global[axis] % local[axis] == 0, INVALID_WORK_GROUP_SIZE);
         NEED(!kernel->required_size[0] || local[axis] == kernel->required_size[axis],
              INVALID_WORK_GROUP_SIZE);
-        NEED(local[axis] <= device->max_items[axis], INVALID_WORK_ITEM_SIZE);
+        NEED(local[axis] <= device->profile.max_items[axis], INVALID_WORK_ITEM_SIZE);
         items *= local[axis];
     }
     return items <= most ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
@@ -122,18 +122,18 @@ static cl_int run_launch(HdCommand *command, cl_command_queue queue)
 {
     const HdLaunchCommand *launch = (HdLaunchCommand *)command;
     STEP(place_buffers(launch, queue));
-    const size_t *most = queue->channel.device->max_groups;
+    const size_t *most = queue->device->profile.max_groups;
     const uint64_t *count = launch->range->group_count;
     uint64_t *first = launch->range->first_group;
     for (int axis = 0; axis < 3;) {
         unsigned grid[3];
         for (int i = 0; i < 3; i++)
             grid[i] = (unsigned)smaller(count[i] - first[i], most[i]);
-        STEP(channel_launch(&queue->channel, launch->loaded,
-                            (HdStreamLaunch){.grid = {grid[0], grid[1], grid[2]},
-                                             .block = launch->block,
-                                             .shared_size = launch->shared_size,
-                                             .arguments = launch->pointers}));
+        STEP(ON_QUEUE(queue, channel_launch, launch->loaded,
+                      (HdStreamLaunch){.grid = {grid[0], grid[1], grid[2]},
+                                       .block = launch->block,
+                                       .shared_size = launch->shared_size,
+                                       .arguments = launch->pointers}));
         for (axis = 0; axis < 3 && (first[axis] += grid[axis]) == count[axis]; axis++)
             first[axis] = 0;
     }
@@ -154,9 +154,10 @@ static cl_int check_arguments(cl_kernel kernel, cl_device_id device)
         if (argument->local_size)
             padded = runtime_align_up(padded, HD_OPENCL_LOCAL_ALIGN) + argument->local_size;
     }
-    NEED(padded + kernel_on(kernel, device)->shared_size <= device->padded_local_size,
+    NEED(padded + kernel_on(kernel, device)->shared_size <= device->profile.padded_local_size,
          OUT_OF_RESOURCES);
-    return kernel_local_size(kernel) <= device->local_size ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return kernel_local_size(kernel) <= device->profile.local_size ? CL_SUCCESS
+                                                                   : CL_OUT_OF_RESOURCES;
 }
 
 static void take_arguments(HdLaunchCommand *launch, char *values)
@@ -179,7 +180,7 @@ static void take_arguments(HdLaunchCommand *launch, char *values)
 
 static cl_int make_launch(const HdRequest *request, cl_kernel kernel, HdLaunchCommand **made)
 {
-    cl_device_id device = request->queue->channel.device;
+    cl_device_id device = request->queue->device;
     STEP(check_arguments(kernel, device));
     size_t count = kernel->argument_count + 1;
     size_t head = runtime_align_up(sizeof **made + 2 * count * sizeof(void *), BUFFER_ALIGN);
@@ -201,7 +202,7 @@ static cl_int enqueue_launch(HdRequest request, cl_kernel kernel, HdGivenRange g
     STEP(command_check(&request));
     NEED(object_is(kernel, OBJECT_KERNEL), INVALID_KERNEL);
     NEED(kernel->program->context == request.queue->context, INVALID_CONTEXT);
-    cl_device_id device = request.queue->channel.device;
+    cl_device_id device = request.queue->device;
     NEED(kernel_on(kernel, device), INVALID_PROGRAM_EXECUTABLE);
     HdOpenclRange range;
     dim3 block;

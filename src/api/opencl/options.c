@@ -1,5 +1,6 @@
 /* The options of clBuildProgram, clCompileProgram and clLinkProgram. */
 #include "api/opencl/program.h"
+#include "compile/flags.h"
 
 #include <ctype.h>
 
@@ -28,16 +29,9 @@ static bool read_compiler_flag(HdCompiler *compiler, const char *word, const cha
                                HdOpenclOptions *options)
 {
     const char *value = NULL;
-    if (!strcmp(word, "-g"))
-        return compiler->options.line_markers = true;
-    if (!strcmp(word, "-w"))
-        return compiler->diags->no_warnings = true;
-    if (!strcmp(word, "-Wno-divergent-barrier"))
-        return compiler->diags->allows_divergent_barriers = true;
-    if (!strcmp(word, "-Werror"))
-        return compiler->diags->warnings_are_errors = true;
-    if ((!strcmp(word, "-D") || !strcmp(word, "-U") || !strcmp(word, "-I")) &&
-        !(value = take_word(compiler->arena, rest)))
+    if (compile_common_flag(compiler, word))
+        return true;
+    if (compile_flag_needs_value(word) && !(value = take_word(compiler->arena, rest)))
         return false;
     return compile_opencl_option(compiler, options, word, value);
 }
@@ -54,17 +48,6 @@ static bool is_linker_math_flag(const char *word)
     return false;
 }
 
-static bool read_remark_flag(HdDiags *diags, const char *word)
-{
-    bool *wanted = text_starts_with(word, "-Rpass=")          ? diags->remark_passed
-                   : text_starts_with(word, "-Rpass-missed=") ? diags->remark_missed
-                                                              : NULL;
-    for (HdRemark remark = 0; wanted && remark < REMARK_COUNT; remark++)
-        if (!strcmp(strchr(word, '=') + 1, diag_remark_name(remark)))
-            return wanted[remark] = true;
-    return false;
-}
-
 bool options_parse(HdCompiler *compiler, const char *text, bool is_link, HdBuildOptions *options)
 {
     *options = (HdBuildOptions){.source = {.version = 120}};
@@ -72,7 +55,7 @@ bool options_parse(HdCompiler *compiler, const char *text, bool is_link, HdBuild
     bool enables_link_options = false;
     for (const char *word; (word = take_word(compiler->arena, &text));) {
         bool is_known;
-        if (read_remark_flag(compiler->diags, word))
+        if (compile_remark_flag(compiler->diags, word))
             continue;
         if (!is_link)
             is_known = read_compiler_flag(compiler, word, &text, &options->source);

@@ -1,9 +1,8 @@
 /* The platform, and its list of devices. */
 #include "api/opencl/api.h"
 
+#include <heddle/cuda/cuda_runtime_api.h>
 #include <heddle/opencl_abi.h>
-
-enum { NVIDIA_VENDOR_ID = 0x10DE };
 
 struct _cl_platform_id opencl_platform = {&__heddle_opencl_dispatch};
 
@@ -67,38 +66,31 @@ cl_int opencl_unload_platform_compiler(cl_platform_id platform)
 
 /* ---- Devices ---- */
 
-size_t opencl_device_attribute(cl_device_id device, enum cudaDeviceAttr attribute)
+cl_int opencl_status_of(cl_device_id device, cudaError_t error)
 {
-    int value = 0;
-    device->runtime->ops->streams->attribute(device->runtime, attribute, &value);
-    return value > 0 ? (size_t)value : 0;
+    if (error == cudaSuccess)
+        return CL_SUCCESS;
+    if (error == cudaErrorMemoryAllocation)
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    /* OpenCL has no code that says more. A fault is repeated by every later call. Other devices
+     * than NVIDIA's have said what happened. */
+    static _Atomic cudaError_t reported;
+    if (!device->runtime->ops->basis && error != cudaErrorCudartUnloading &&
+        atomic_exchange(&reported, error) != error)
+        runtime_error(runtime_current_site, "the GPU reports: %s", cudaGetErrorString(error));
+    return CL_OUT_OF_RESOURCES;
 }
 
 static void add_device(HdDevice *runtime)
 {
-    cudaDeviceProp properties = {0};
-    if (!runtime || device_count == MAX_DEVICES ||
-        runtime->ops->streams->identify(runtime, &properties, &(int){0}) != cudaSuccess)
-        return;
     cl_device_id device = &devices[device_count];
+    if (!runtime || device_count == MAX_DEVICES ||
+        profile_read(runtime, &device->profile) != cudaSuccess)
+        return;
     device->dispatch = &__heddle_opencl_dispatch;
     device->runtime = runtime;
     device->type = runtime->ops->shares_host_memory ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
     device->is_in_place = runtime->ops->reaches_host_memory;
-    memcpy(device->name, properties.name, sizeof device->name);
-    device->memory_size = properties.totalGlobalMem;
-    device->traits = runtime->ops->basis
-                         ? runtime->ops->basis->traits(runtime)
-                         : (HdDeviceTraits){NVIDIA_VENDOR_ID, 0, device->memory_size / 2};
-    device->padded_local_size =
-        opencl_device_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    device->local_size = opencl_device_attribute(device, cudaDevAttrMaxSharedMemoryPerBlock);
-    device->units = opencl_device_attribute(device, cudaDevAttrMultiProcessorCount);
-    device->max_group = opencl_device_attribute(device, cudaDevAttrMaxThreadsPerBlock);
-    for (int axis = 0; axis < 3; axis++) {
-        device->max_items[axis] = opencl_device_attribute(device, cudaDevAttrMaxBlockDimX + axis);
-        device->max_groups[axis] = opencl_device_attribute(device, cudaDevAttrMaxGridDimX + axis);
-    }
     device_count++;
 }
 

@@ -7,7 +7,7 @@ void program_free_build(HdBuild *build)
     if (!build)
         return;
     VEC_FOR_EACH(kernel, &build->kernels)
-        free(kernel->loaded.in_stream);
+        channel_release_kernel(&kernel->loaded);
     if (build->image)
         jit_unload(build->image);
     arena_free(&build->arena);

@@ -1,7 +1,7 @@
 /* Queues, their commands, and events. */
 #pragma once
 
-#include "api/opencl/channel.h"
+#include "api/opencl/api.h"
 
 typedef struct HdCommand HdCommand;
 typedef struct HdQueueThread HdQueueThread;
@@ -27,11 +27,16 @@ struct _cl_event {
     HdEventCallback *callbacks;
 };
 
+/* Calls one of the channel's functions, and gives OpenCL's status. */
+#define ON_QUEUE(queue, function, ...) \
+    opencl_status_of((queue)->device, function(&(queue)->channel, ##__VA_ARGS__))
+
 struct _cl_command_queue {
     HdObject object;
     cl_context context;
     int place; /* of its device in the context */
     cl_command_queue_properties properties;
+    cl_device_id device;
     HdChannel channel; /* for the thread that runs a command */
     /* With the lock. */
     HdCommand *first, *last; /* a running one stays in the list */

@@ -21,8 +21,9 @@ static cl_int make_queue(cl_command_queue *made, cl_context context, cl_device_i
     queue->context = object_hold(context);
     queue->place = place;
     queue->properties = properties;
-    queue->channel.device = device;
-    NEED(channel_open(&queue->channel) == CL_SUCCESS, OUT_OF_RESOURCES);
+    queue->device = device;
+    queue->channel.device = device->runtime;
+    NEED(!ON_QUEUE(queue, channel_open), OUT_OF_RESOURCES);
     return schedule_open_queue(queue);
 }
 
@@ -64,7 +65,7 @@ cl_int opencl_get_command_queue_info(cl_command_queue queue, cl_command_queue_in
     NEED(object_is(queue, OBJECT_QUEUE), INVALID_COMMAND_QUEUE);
     switch (query) {
     case CL_QUEUE_CONTEXT: return ANSWER(cl_context, queue->context);
-    case CL_QUEUE_DEVICE: return ANSWER(cl_device_id, queue->channel.device);
+    case CL_QUEUE_DEVICE: return ANSWER(cl_device_id, queue->device);
     case CL_QUEUE_REFERENCE_COUNT: return ANSWER(cl_uint, queue->object.references);
     case CL_QUEUE_PROPERTIES: return ANSWER(cl_command_queue_properties, queue->properties);
     default: return CL_INVALID_VALUE;

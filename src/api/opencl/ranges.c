@@ -37,7 +37,7 @@ static cl_int run_fill(HdCommand *command, cl_command_queue queue)
     const HdRangeCommand *fill = (HdRangeCommand *)command;
     uint64_t address;
     STEP(locate(queue, fill, &address));
-    return channel_fill(&queue->channel, address, fill->size, fill->pattern, fill->period);
+    return ON_QUEUE(queue, channel_fill, address, fill->size, fill->pattern, fill->period);
 }
 
 /* NOLINTNEXTLINE(readability-function-size) */
@@ -67,11 +67,11 @@ static cl_int run_mapping(HdCommand *command, cl_command_queue queue)
     const HdRangeCommand *range = (HdRangeCommand *)command;
     uint64_t address, mapped = (uintptr_t)range->mapped;
     STEP(locate(queue, range, &address));
-    if (queue->channel.device->is_in_place)
+    if (queue->device->is_in_place)
         return CL_SUCCESS;
     return range->access == ACCESS_READ
-               ? channel_copy(&queue->channel, COPY_FROM_DEVICE, mapped, address, range->size)
-               : channel_copy(&queue->channel, COPY_TO_DEVICE, address, mapped, range->size);
+               ? ON_QUEUE(queue, channel_copy, COPY_FROM_DEVICE, mapped, address, range->size)
+               : ON_QUEUE(queue, channel_copy, COPY_TO_DEVICE, address, mapped, range->size);
 }
 
 static void add_mapping(cl_mem buffer, HdMapping *mapping)

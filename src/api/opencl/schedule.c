@@ -80,7 +80,7 @@ static cl_int carry_out(cl_command_queue queue, HdCommand *command, bool must_fi
     const HdSite *outer = runtime_current_site;
     runtime_current_site = command->site;
     cl_int status = command->run ? command->run(command, queue) : CL_SUCCESS;
-    cl_int finished = status || must_finish ? channel_finish(&queue->channel) : CL_SUCCESS;
+    cl_int finished = status || must_finish ? ON_QUEUE(queue, channel_finish) : CL_SUCCESS;
     runtime_current_site = outer;
     status = status ? status : finished;
     cl_context context = queue->context;
@@ -216,7 +216,7 @@ static void await(cl_command_queue queue, cl_event event)
             run_and_drop(queue, command);
             continue;
         }
-        HdTraceSpan wait = trace_begin_wait(queue->channel.device->runtime, TRACE_KERNEL);
+        HdTraceSpan wait = trace_begin_wait(queue->device->runtime, TRACE_KERNEL);
         opencl_wait(&progress, NULL);
         trace_end(&wait, NULL, 0);
     }

@@ -22,7 +22,7 @@ static char *host_of(cl_context context, HdBufferStorage *storage)
     cl_device_id device = find_in_place(context);
     uint64_t address = 0;
     if (device)
-        channel_allocate(device, storage->size, &address);
+        channel_allocate(device->runtime, storage->size, &address);
     else
         address =
             (uintptr_t)aligned_alloc(BUFFER_ALIGN, runtime_align_up(storage->size, BUFFER_ALIGN));
@@ -35,7 +35,7 @@ static cl_int allocate_on(cl_context context, HdBufferStorage *storage, int plac
     uint64_t *address = &storage->addresses[place];
     cl_device_id device = context->devices[place];
     if (!*address && !device->is_in_place)
-        return channel_allocate(device, storage->size, address);
+        return opencl_status_of(device, channel_allocate(device->runtime, storage->size, address));
     if (!*address)
         *address = (uintptr_t)host_of(context, storage);
     return *address ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -44,9 +44,9 @@ static cl_int allocate_on(cl_context context, HdBufferStorage *storage, int plac
 static cl_int copy_now(cl_device_id device, HdDirection direction, uint64_t to, uint64_t from,
                        size_t size)
 {
-    HdChannel channel = {.device = device};
-    STEP(channel_copy(&channel, direction, to, from, size));
-    return channel_finish(&channel);
+    HdChannel channel = {.device = device->runtime};
+    cudaError_t error = channel_copy(&channel, direction, to, from, size);
+    return opencl_status_of(device, error ? error : channel_finish(&channel));
 }
 
 static cl_int move(cl_context context, const HdBufferStorage *storage, int to, int from,
@@ -162,9 +162,9 @@ void storage_free(cl_mem buffer)
     cl_context context = buffer->context;
     for (cl_uint i = 0; i < context->device_count; i++)
         if (storage->addresses[i] && !context->devices[i]->is_in_place)
-            channel_free(context->devices[i], storage->addresses[i]);
+            channel_free(context->devices[i]->runtime, storage->addresses[i]);
     if (storage->owns_host && find_in_place(context))
-        channel_free(find_in_place(context), (uintptr_t)storage->host);
+        channel_free(find_in_place(context)->runtime, (uintptr_t)storage->host);
     else if (storage->owns_host)
         free(storage->host);
     pthread_mutex_destroy(&storage->lock);

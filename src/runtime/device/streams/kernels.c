@@ -79,17 +79,6 @@ static size_t place_argument(size_t end, uint32_t size)
     return runtime_align_up(end, alignment);
 }
 
-static cudaError_t error_for(HdGridStatus status)
-{
-    static const cudaError_t errors[] = {
-        [GRID_NO_CODE] = cudaErrorInvalidDeviceFunction,
-        [GRID_ASSERTED] = cudaErrorAssert,
-        [GRID_TRAPPED] = cudaErrorLaunchFailure,
-        [GRID_BAD_ADDRESS] = cudaErrorIllegalAddress,
-    };
-    return errors[status];
-}
-
 static int limit_of(HdDevice *device, enum cudaDeviceAttr attribute)
 {
     return device->ops->basis->attribute(device, attribute);
@@ -98,7 +87,7 @@ static int limit_of(HdDevice *device, enum cudaDeviceAttr attribute)
 cudaError_t streams_find_kernel(HdDevice *device, HdSite *site, HdStreamKernel **found)
 {
     HdGridKernel grid;
-    TRY(error_for(device->ops->find_grid_kernel(device, site, &grid)));
+    TRY(grid_error(device->ops->find_grid_kernel(device, site, &grid)));
     if (grid.refusal) {
         runtime_error(site, "%s", grid.refusal);
         return cudaErrorNoKernelImageForDevice;
@@ -189,7 +178,7 @@ static cudaError_t run_kernel(HdWork *work, cudaError_t fault)
     HdGridStatus status = device->ops->launch_grid(device, &kernel->launch);
     trace_end(&span, &kernel->site, 0);
     fflush(output.file);
-    return error_for(status);
+    return grid_error(status);
 }
 
 /* Programs take unified addressing for granted, and a kernel would reach other memory or none. */

@@ -188,5 +188,5 @@ HdGridStatus vulkan_launch_grid(HdDevice *device, const HdGridLaunch *launch)
     if (result == VK_SUCCESS)
         return GRID_OK;
     vulkan_report(vulkan_gpu_of(device), launch->site, result, run.action);
-    return GRID_TRAPPED;
+    return vulkan_grid_status(result);
 }

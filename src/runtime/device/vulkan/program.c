@@ -152,7 +152,7 @@ HdGridStatus vulkan_find_grid_kernel(HdDevice *device, HdSite *site, HdGridKerne
     VkResult result = vulkan_find_kernel(gpu, site->__image, site->__kernel, &kernel);
     if (result != VK_SUCCESS) {
         vulkan_report(gpu, site, result, "load the device code");
-        return GRID_TRAPPED;
+        return vulkan_grid_status(result);
     }
     if (!kernel)
         return GRID_NO_CODE;

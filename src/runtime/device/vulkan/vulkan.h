@@ -112,6 +112,12 @@ static inline bool vulkan_is_short_of_memory(VkResult result)
     return result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
+/* For a failure. */
+static inline HdGridStatus vulkan_grid_status(VkResult result)
+{
+    return vulkan_is_short_of_memory(result) ? GRID_OUT_OF_MEMORY : GRID_TRAPPED;
+}
+
 /* ---- memory.c ---- */
 
 typedef enum {

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(heddle VERSION 0.1.0 LANGUAGES C)
 
 option(HEDDLE_SANITIZE "Build heddle and its runtime with ASan and UBSan" OFF)
+option(HEDDLE_SANITIZE_THREADS "Build them with ThreadSanitizer instead" OFF)
 option(HEDDLE_WERROR "Treat the compiler's warnings as errors" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,11 @@ if(HEDDLE_SANITIZE)
     set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
+elseif(HEDDLE_SANITIZE_THREADS)
+    set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+    # gcc would warn of each fence, which ThreadSanitizer does not follow.
+    add_compile_options(-fsanitize=thread $<$<C_COMPILER_ID:GNU>:-Wno-tsan>)
+    add_link_options(-fsanitize=thread)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -72,6 +78,7 @@ add_library(heddle_runtime SHARED ${sources})
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libheddle.map)
 set_target_properties(heddle_runtime PROPERTIES
     OUTPUT_NAME heddle SOVERSION 1 C_VISIBILITY_PRESET default LINK_DEPENDS ${exports})
+target_compile_definitions(heddle_runtime PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 target_compile_options(heddle_runtime PRIVATE -fno-semantic-interposition)
 # Its threads outlive the last dlclose.
 target_link_options(heddle_runtime PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete
@@ -87,6 +94,7 @@ if(TARGET vulkan_headers)
 endif()
 
 include(cmake/nvrtc.cmake)
+include(cmake/packages.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS src/tools/heddle/*.c)
 add_library(no_image STATIC src/tools/no_image.c)

@@ -2,9 +2,6 @@
 # so that programs which link to the runtime see none of OpenCL's names in it.
 
 target_link_libraries(heddle_runtime PRIVATE opencl_headers)
-file(GLOB sources CONFIGURE_DEPENDS src/api/opencl/*.c)
-set_source_files_properties(${sources} PROPERTIES
-    COMPILE_DEFINITIONS HEDDLE_VERSION="${PROJECT_VERSION}")
 
 add_library(heddle-opencl SHARED src/tools/opencl_icd.c)
 target_link_libraries(heddle-opencl PRIVATE heddle_runtime opencl_headers)

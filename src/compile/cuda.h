@@ -47,3 +47,5 @@ HdCompileStatus compile_cuda_finish(HdCompiler *compiler, HdCudaFile *file, HdBy
 /* The lowest architecture above this one that the file is compiled for, or 0. They are cpu, vulkan
  * and those that have PTX. */
 int compile_next_arch(const HdCudaFile *file, int arch);
+/* The value of __CUDA_ARCH__ there. */
+int compile_cuda_arch_macro(int arch);

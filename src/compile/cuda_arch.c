@@ -25,7 +25,7 @@ int compile_next_arch(const HdCudaFile *file, int arch)
     return compile_known_arch_after(arch);
 }
 
-static int macro_value(int arch)
+int compile_cuda_arch_macro(int arch)
 {
     return arch == ARCH_CPU ? 800 : arch == ARCH_VULKAN ? 600 : arch;
 }
@@ -144,10 +144,11 @@ static HdCompileStatus run_plan(HdStage *stage, const void *context)
     for (int arch = ARCH_HOST; uses.is_mentioned && (arch = compile_next_arch(file, arch));) {
         uint32_t i = 0;
         while (i < file->passes.count &&
-               is_told_apart(&uses, file->passes.items[i].cuda_arch, macro_value(arch)))
+               is_told_apart(&uses, file->passes.items[i].cuda_arch, compile_cuda_arch_macro(arch)))
             i++;
         if (i == file->passes.count)
-            VEC_PUSH(arena, &file->passes, (HdArchPass){.cuda_arch = macro_value(arch)});
+            VEC_PUSH(arena, &file->passes,
+                     (HdArchPass){.cuda_arch = compile_cuda_arch_macro(arch)});
         VEC_PUSH(arena, &file->passes.items[i].archs, arch);
     }
     return COMPILE_OK;

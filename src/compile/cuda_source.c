@@ -1,12 +1,14 @@
 #include "compile/cuda_source.h"
 
+#include "compile/cuda.h"
 #include "compile/prelude.h"
-#include "compile/stage.h"
+#include "compile/unit.h"
 #include "front/cuda/cuda.h"
 
 typedef struct {
     HdCudaText *text;
-    const HdPtxTarget *target;
+    int arch;
+    const HdPtxTarget *target; /* NULL unless PTX is wanted */
 } HdTextInput;
 
 typedef struct {
@@ -30,14 +32,14 @@ static bool is_defined_by_flag(const HdCudaText *text, const char *name)
 static int option_value(const HdTextBuild *build, const char *name)
 {
     const HdPtxTarget *target = build->input->target;
-    int arch = 10 * (int)target->sm;
+    int arch = compile_cuda_arch_macro(build->input->arch), suffix = target ? target->suffix : 0;
     if (strcmp(name, "__CUDA_ARCH__") == 0 || strcmp(name, "__CUDA_ARCH_LIST__") == 0)
         return arch;
     if (strcmp(name, "__CUDA_ARCH_SPECIFIC__") == 0)
-        return target->suffix == 'a' ? arch : 0;
+        return suffix == 'a' ? arch : 0;
     if (strcmp(name, "__CUDA_ARCH_FAMILY_SPECIFIC__") == 0)
-        return target->suffix ? arch : 0;
-    if (text_starts_with(name, "__CUDA_ARCH_FEAT_SM") && target->suffix == 'a')
+        return suffix ? arch : 0;
+    if (text_starts_with(name, "__CUDA_ARCH_FEAT_SM") && suffix == 'a')
         return !strcmp(name,
                        arena_printf(build->stage->arena, "__CUDA_ARCH_FEAT_SM%u_ALL", target->sm));
     return strcmp(name, "__CUDACC_RDC__") == 0 && build->stage->options->relocatable_device_code;
@@ -129,7 +131,7 @@ static HdUnit *parse_text(HdStage *stage, const HdTextInput *input)
         return NULL;
 
     uint32_t count = text->name_expressions.count;
-    HdCudaOptions options = {.arch = 10 * (int)input->target->sm,
+    HdCudaOptions options = {.arch = input->arch,
                              .unit_id = "0",
                              .exports_functions = stage->options->relocatable_device_code,
                              .lowered_names = ARENA_ARRAY(stage->arena, const char *, count),
@@ -150,15 +152,41 @@ static HdCompileStatus run_text(HdStage *stage, const void *context)
     if (!unit)
         return COMPILE_FAILED;
     HdLowerOptions lower = stage->options->lower;
-    lower.is_standalone = true;
+    lower.is_standalone = input->target != NULL;
     HdModule *module = lower_cuda_unit(stage->arena, stage->diags, &lower, unit);
+    if (!input->target)
+        return compile_finish_unit(stage, compile_check_lowered(stage, module), UNIT_IR_BINARY);
     if (!compile_end_phase(stage, PHASE_LOWER))
         return COMPILE_FAILED;
+    if (input->text->lowered_module)
+        *input->text->lowered_module = compile_keep(stage, compile_encode(stage, module));
     return compile_standalone_ptx(stage, module, input->target);
 }
 
 HdCompileStatus compile_cuda_text_to_ptx(HdCompiler *compiler, HdCudaText *text,
                                          const HdPtxTarget *target, HdBytes *output)
 {
-    return compile_run_stage(compiler, run_text, &(HdTextInput){text, target}, output);
+    return compile_run_stage(compiler, run_text, &(HdTextInput){text, 10 * (int)target->sm, target},
+                             output);
+}
+
+HdCompileStatus compile_cuda_text(HdCompiler *compiler, HdCudaText *text, int arch, HdBytes *output)
+{
+    return compile_run_stage(compiler, run_text, &(HdTextInput){text, arch, NULL}, output);
+}
+
+int compile_cuda_standard(const char *name)
+{
+    static const struct {
+        const char *name;
+        int date;
+    } standards[] = {{"c++03", 199711},
+                     {"c++11", 201103},
+                     {"c++14", 201402},
+                     {"c++17", 201703},
+                     {"c++20", 202002}};
+    for (size_t i = 0; i < COUNT_OF(standards); i++)
+        if (strcmp(name, standards[i].name) == 0)
+            return standards[i].date;
+    return 0;
 }

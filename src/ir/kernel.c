@@ -68,6 +68,16 @@ const HdKernelFact *ir_find_fact(const HdKernelInfo *kernel, HdFactKind kind)
     return NULL;
 }
 
+uint64_t ir_shared_variables_size(const HdKernelInfo *kernel)
+{
+    enum { SIZE_FIELD = 2 };
+    uint64_t size = 0;
+    VEC_FOR_EACH(fact, &kernel->facts)
+        if (fact->kind == FACT_SHARED)
+            size += ir_fact_number(fact, SIZE_FIELD);
+    return size;
+}
+
 bool ir_required_block_size(const HdKernelInfo *kernel, int64_t *sizes)
 {
     const HdKernelFact *fact = ir_find_fact(kernel, FACT_REQUIRED_SIZE);

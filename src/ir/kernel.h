@@ -105,6 +105,8 @@ static inline uint64_t ir_fact_number(const HdKernelFact *fact, uint32_t field)
 }
 /* Sets a size for each of the three axes. False if any will do, or none could be launched. */
 bool ir_required_block_size(const HdKernelInfo *kernel, int64_t *sizes);
+/* Of the static ones, without padding. */
+uint64_t ir_shared_variables_size(const HdKernelInfo *kernel);
 /* Whether one launch suits both. */
 bool ir_kernels_take_same_args(const HdKernelInfo *a, const HdKernelInfo *b);
 /* Adds the facts of `from` as far as they hold for `archs`. One that `into` has for the

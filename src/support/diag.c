@@ -65,10 +65,18 @@ static void quote_line(HdDiags *diags, HdLoc loc)
     text_puts(&diags->log, "^\n");
 }
 
+static void keep_message(HdDiags *diags, HdMessageKind kind, HdLoc loc, const char *text)
+{
+    HdArena *arena = diags->log.arena;
+    loc = loc.file ? (HdLoc){arena_strdup(arena, loc.file), loc.line, loc.column} : (HdLoc){0};
+    VEC_PUSH(arena, &diags->messages, (HdMessage){kind, loc, arena_strdup(arena, text)});
+}
+
 __attribute__((format(printf, 5, 0))) static void report(HdDiags *diags, HdLoc loc,
-                                                         const char *kind, const char *flag,
+                                                         HdMessageKind kind, const char *flag,
                                                          const char *format, va_list args)
 {
+    static const char *const kinds[] = {"error", "warning", "note", "remark"};
     if (diags->muted)
         return;
     if (!loc.file)
@@ -77,8 +85,11 @@ __attribute__((format(printf, 5, 0))) static void report(HdDiags *diags, HdLoc l
         text_printf(&diags->log, "%s:%u:%u", loc.file, loc.line, loc.column);
     else
         text_printf(&diags->log, "%s:%u", loc.file, loc.line);
-    text_printf(&diags->log, ": %s: ", kind);
+    text_printf(&diags->log, ": %s: ", kinds[kind]);
+    size_t start = diags->log.size;
     text_vprintf(&diags->log, format, args);
+    if (diags->keeps_messages)
+        keep_message(diags, kind, loc, diags->log.data + start);
     text_printf(&diags->log, "%s\n", flag);
     if (loc.file)
         quote_line(diags, loc);
@@ -89,7 +100,7 @@ void diag_verror(HdDiags *diags, HdLoc loc, const char *format, va_list args)
     diags->muted = ++diags->errors > DIAG_MAX_ERRORS;
     if (diags->errors == DIAG_MAX_ERRORS + 1)
         text_puts(&diags->log, "heddle: note: further errors are not shown\n");
-    report(diags, loc, "error", "", format, args);
+    report(diags, loc, DIAG_ERROR, "", format, args);
 }
 
 void diag_error(HdDiags *diags, HdLoc loc, const char *format, ...)
@@ -108,7 +119,7 @@ void diag_warning(HdDiags *diags, HdLoc loc, const char *format, ...)
     if (diags->warnings_are_errors && !diags->no_warnings)
         diag_verror(diags, loc, format, args);
     else
-        report(diags, loc, "warning", "", format, args);
+        report(diags, loc, DIAG_WARNING, "", format, args);
     va_end(args);
 }
 
@@ -116,7 +127,7 @@ void diag_note(HdDiags *diags, HdLoc loc, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    report(diags, loc, "note", "", format, args);
+    report(diags, loc, DIAG_NOTE, "", format, args);
     va_end(args);
 }
 
@@ -129,6 +140,6 @@ void diag_remark(HdDiags *diags, HdRemark remark, bool passed, HdLoc loc, const 
                                     diag_remark_name(remark));
     va_list args;
     va_start(args, format);
-    report(diags, loc, "remark", flag, format, args);
+    report(diags, loc, DIAG_REMARK, flag, format, args);
     va_end(args);
 }

@@ -3,6 +3,7 @@
 
 #include "support/map.h"
 #include "support/text.h"
+#include "support/vec.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,6 +18,14 @@ typedef struct {
 /* The argument of -Rpass= and -Rpass-missed=. */
 typedef enum { REMARK_VECTORIZE, REMARK_TRANSFER, REMARK_OCCUPANCY, REMARK_COUNT } HdRemark;
 
+typedef enum { DIAG_ERROR, DIAG_WARNING, DIAG_NOTE, DIAG_REMARK } HdMessageKind;
+
+typedef struct {
+    HdMessageKind kind;
+    HdLoc loc;
+    const char *text;
+} HdMessage;
+
 enum { DIAG_MAX_ERRORS = 20 };
 
 /* Initialise it as `{.log = {.arena = arena}}`. */
@@ -28,6 +37,8 @@ typedef struct {
     bool remark_passed[REMARK_COUNT], remark_missed[REMARK_COUNT];
     bool muted;    /* the latest message was dropped, and so are its notes */
     HdMap sources; /* file name to HdBytes */
+    bool keeps_messages;
+    VEC(HdMessage) messages; /* then those of the log, one by one and in its arena */
 } HdDiags;
 
 #define DIAG_FORMAT(index) __attribute__((format(printf, index, (index) + 1)))

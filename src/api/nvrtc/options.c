@@ -38,21 +38,7 @@ static bool set_arch(HdRtcBuild *build, const char *value)
 
 static bool set_standard(HdRtcBuild *build, const char *value)
 {
-    static const struct {
-        const char *name;
-        int date;
-    } standards[] = {{"c++03", 199711},
-                     {"c++11", 201103},
-                     {"c++14", 201402},
-                     {"c++17", 201703},
-                     {"c++20", 202002}};
-    for (size_t i = 0; i < COUNT_OF(standards); i++) {
-        if (strcmp(value, standards[i].name) == 0) {
-            build->text.standard = standards[i].date;
-            return true;
-        }
-    }
-    return false;
+    return (build->text.standard = compile_cuda_standard(value)) != 0;
 }
 
 static bool define(HdRtcBuild *build, const char *value)

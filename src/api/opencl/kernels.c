@@ -30,11 +30,9 @@ static void destroy_kernel(void *object)
 
 static void read_facts(cl_kernel kernel)
 {
-    enum { SHARED_SIZE_FIELD = 2 };
+    kernel->variables_size = ir_shared_variables_size(kernel->info);
     VEC_FOR_EACH(fact, &kernel->info->facts) {
         const HdAnnotationValue *values = fact->values.items.items;
-        if (fact->kind == FACT_SHARED)
-            kernel->variables_size += values[SHARED_SIZE_FIELD].integer;
         for (int axis = 0; axis < 3 && fact->kind == FACT_REQUIRED_SIZE; axis++)
             kernel->required_size[axis] = values[axis].integer;
     }

@@ -20,6 +20,9 @@ target_link_libraries(nvrtc-compile PRIVATE heddle_nvrtc)
 add_executable(nvrtc-calls tools/nvrtc-calls.c $<TARGET_OBJECTS:heddle_nvrtc>)
 target_link_libraries(nvrtc-calls PRIVATE heddle_compile Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(nvrtc-calls PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
+add_executable(compile-stress tools/compile-stress.c)
+target_link_libraries(compile-stress PRIVATE heddle_runtime heddle_nvrtc heddle_support
+    Threads::Threads)
 add_executable(transfers tools/transfers.c $<TARGET_OBJECTS:heddle_runtime>)
 target_link_libraries(transfers PRIVATE heddle_compile jansson Threads::Threads ${CMAKE_DL_LIBS})
 # Beside the runtime, since that finds the simulator from its own place.

@@ -37,7 +37,7 @@ typedef long clock_t;
 /* The driver's. The last argument is the size of a character. */
 extern "C" __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t);
 
-/* -DNDEBUG replaces it: see compile/cuda_source.c. */
+/* It is replaced under -DNDEBUG, and for heddle's own runtime: see compile/cuda_source.c. */
 #define assert(...) \
     ((__VA_ARGS__) ? (void)0 \
                    : __assertfail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__, 1))

@@ -57,6 +57,9 @@ static const char *predefined(const void *context, const char *name)
                             text->standard ? text->standard : 201703);
     if (strcmp(name, "assert") == 0 && is_defined_by_flag(text, "NDEBUG"))
         return "assert(...)=((void)0)";
+    if (strcmp(name, "assert") == 0 && !build->input->target)
+        return "assert(...)=((__VA_ARGS__) ? (void)0 : "
+               "__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__))";
     return prelude_macro(build->choice.prelude, name);
 }
 

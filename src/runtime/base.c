@@ -72,6 +72,15 @@ void *runtime_allocate(size_t size)
     return memory;
 }
 
+void *runtime_allocate_lasting(size_t size)
+{
+    enum { ALIGNMENT = 64, RESERVE = 256 << 10 };
+    static _Alignas(ALIGNMENT) char reserve[RESERVE];
+    static atomic_size_t used;
+    size_t padded = runtime_align_up(size, ALIGNMENT), start = atomic_fetch_add(&used, padded);
+    return start + padded <= RESERVE ? reserve + start : runtime_allocate(size);
+}
+
 void *runtime_grow(void *items, size_t count, size_t *capacity, size_t element_size)
 {
     if (count < *capacity)

@@ -32,6 +32,9 @@ extern _Thread_local const HdSite *runtime_current_site;
 
 /* Zeroed host memory for the runtime's own records, to be given to free(). Never NULL. */
 void *runtime_allocate(size_t size);
+/* For the few records that are made when a device starts, and never freed. They come from a static
+ * reserve, so that starting cannot fail halfway for lack of memory. */
+void *runtime_allocate_lasting(size_t size);
 /* Makes room in a malloc'd array for one element more than `count`. */
 void *runtime_grow(void *items, size_t count, size_t *capacity, size_t element_size);
 

@@ -61,7 +61,7 @@ static void unlock_environments(void)
 static void open_devices(const HdDeviceKind *kind, int count)
 {
     devices.kind = kind->name;
-    devices.items = runtime_allocate((size_t)count * sizeof *devices.items);
+    devices.items = runtime_allocate_lasting((size_t)count * sizeof *devices.items);
     devices.count = count;
     for (int i = 0; i < count; i++) {
         HdDevice *device = &devices.items[i];

@@ -9,7 +9,7 @@
 
 HdDataEnvironment *environment_new(HdDevice *device)
 {
-    HdDataEnvironment *data = runtime_allocate(sizeof *data);
+    HdDataEnvironment *data = runtime_allocate_lasting(sizeof *data);
     data->device = device;
     pthread_mutex_init(&data->lock, NULL);
     pthread_cond_init(&data->left_place, NULL);

@@ -1,7 +1,5 @@
 #include "runtime/jit.h"
 
-#include <fenv.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,41 +9,15 @@ typedef struct {
     HdArena arena;
 } HdJitImage;
 
-/* Apart from its caller, whose variables would be indeterminate after the jump. */
-static HdCompileStatus run_guarded(HdCompiler *compiler, HdJitStep *step, void *context)
+HdCompileStatus jit_run(HdCompiler *compiler, HdCompileStep *step, void *context)
 {
-    if (setjmp(*compiler->arena->out_of_memory))
-        return COMPILE_OUT_OF_MEMORY;
-    return step(compiler, context);
-}
-
-/* Numbers must be read, folded and printed as at build time, whatever the program has chosen; and
- * its exception flags must not change. */
-HdCompileStatus jit_run(HdCompiler *compiler, HdJitStep *step, void *context)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain)
-        return COMPILE_OUT_OF_MEMORY;
-    locale_t programs_locale = uselocale(plain);
-    fenv_t programs_floats;
-    fegetenv(&programs_floats);
-    fesetenv(FE_DFL_ENV);
-    jmp_buf out_of_memory, *outer = compiler->arena->out_of_memory;
-    compiler->arena->out_of_memory = &out_of_memory;
     const char *verify = runtime_setting("HEDDLE_VERIFY");
     compiler->options.verify |= verify && strcmp(verify, "0") != 0;
     const char *unknown = opt_read_pass_names(runtime_setting("HEDDLE_SKIP_PASSES"),
                                               &compiler->options.skipped_passes);
     if (unknown)
         runtime_warn(NULL, "HEDDLE_SKIP_PASSES names no pass at '%s'", unknown);
-
-    HdCompileStatus status = run_guarded(compiler, step, context);
-
-    compiler->arena->out_of_memory = outer;
-    fesetenv(&programs_floats);
-    uselocale(programs_locale);
-    freelocale(plain);
-    return status;
+    return compile_run_hosted(compiler, step, context);
 }
 
 typedef struct {

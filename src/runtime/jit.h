@@ -1,7 +1,7 @@
 /* Device code that is compiled while the program runs, and can be unloaded again. */
 #pragma once
 
-#include "compile/compile.h"
+#include "compile/hosted.h"
 #include "runtime/device.h"
 
 /* What a kind of device does for it. The image has its IR, and keeps what `generate` adds to it in
@@ -11,12 +11,9 @@ struct HdJitOps {
     void (*discard)(HdDevice *, HdImage *);
 };
 
-typedef HdCompileStatus HdJitStep(HdCompiler *compiler, void *context);
-
-/* Every use of the compiler inside a program goes through this. The step has the locale and the
- * floating-point environment of a fresh process, and may run out of memory in the compiler's arena.
- */
-HdCompileStatus jit_run(HdCompiler *compiler, HdJitStep *step, void *context);
+/* Every use of the compiler by the runtime goes through this: compile_run_hosted, with the
+ * environment's settings. */
+HdCompileStatus jit_run(HdCompiler *compiler, HdCompileStep *step, void *context);
 
 /* Makes an image of the modules, whose kernels that one device can find. The log
  * says what went wrong. The image needs neither the compiler nor `modules` afterwards. */

@@ -21,7 +21,7 @@ struct HdArenaChunk {
     alignas(max_align_t) char bytes[];
 };
 
-static _Noreturn void run_out(HdArena *arena)
+void arena_run_out(HdArena *arena)
 {
     if (arena->out_of_memory)
         longjmp(*arena->out_of_memory, 1);
@@ -33,7 +33,7 @@ static char *add_chunk(HdArena *arena, size_t size, bool is_zeroed)
     HdArenaChunk *chunk =
         is_zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)
-        run_out(arena);
+        arena_run_out(arena);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
@@ -76,7 +76,7 @@ static void *take(HdArena *arena, size_t size)
 __attribute__((noinline)) static void *take_more(HdArena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
-        run_out(arena);
+        arena_run_out(arena);
     if (size <= chunk_size(arena) / 4) {
         zero_ahead(arena, padded_size(size));
         return take(arena, size);
@@ -97,7 +97,7 @@ void *arena_array(HdArena *arena, size_t count, size_t element_size)
 {
     size_t size;
     if (__builtin_mul_overflow(count, element_size, &size))
-        run_out(arena);
+        arena_run_out(arena);
     return arena_alloc(arena, size);
 }
 
@@ -147,7 +147,7 @@ char *arena_vprintf(HdArena *arena, const char *format, va_list args)
     int length = format_into(small, sizeof small, format, measured);
     va_end(measured);
     if (length < 0)
-        run_out(arena);
+        arena_run_out(arena);
     if ((size_t)length < sizeof small)
         return arena_strndup(arena, small, (size_t)length);
     char *text = arena_alloc(arena, (size_t)length + 1);

@@ -28,6 +28,8 @@ void *arena_alloc(HdArena *arena, size_t size);
 void *arena_array(HdArena *arena, size_t count, size_t element_size);
 void *arena_copy(HdArena *arena, const void *bytes, size_t size);
 void arena_free(HdArena *arena);
+/* Does what a failed allocation does. */
+_Noreturn void arena_run_out(HdArena *arena);
 /* A second arena for short-lived data. It can be freed early, and at the latest goes with this one.
  */
 HdArena *arena_scratch(HdArena *arena);

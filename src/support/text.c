@@ -3,8 +3,10 @@
 #include "support/format.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void reserve(HdText *text, size_t more)
 {
@@ -83,17 +85,35 @@ HdBytes text_bytes(const HdText *text)
     return (HdBytes){text_string(text), text->size};
 }
 
+/* False if the arena has run out of memory, which leaves the caller a file to close. */
+static bool append_file(HdText *text, int file, int *error)
+{
+    if (setjmp(*text->arena->out_of_memory))
+        return false;
+    char block[16384];
+    for (ssize_t size; !*error && (size = read(file, block, sizeof block));) {
+        if (size > 0)
+            text_append(text, block, (size_t)size);
+        else if (errno != EINTR)
+            *error = errno;
+    }
+    return true;
+}
+
+/* Without stdio, whose lack of memory would pass for a file that cannot be read. */
 HdBytes text_read_file(HdArena *arena, const char *path)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    int file = open(path, O_RDONLY | O_CLOEXEC), error = 0;
+    if (file < 0)
         return (HdBytes){0};
     HdText text = {.arena = arena};
-    char block[16384];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        text_append(&text, block, size);
-    int error = ferror(file) ? errno : 0;
-    fclose(file);
+    jmp_buf out_of_memory, *outer = arena->out_of_memory;
+    arena->out_of_memory = &out_of_memory;
+    bool has_room = append_file(&text, file, &error);
+    arena->out_of_memory = outer;
+    close(file);
+    if (!has_room)
+        arena_run_out(arena);
     errno = error;
     return error ? (HdBytes){0} : text_bytes(&text);
 }

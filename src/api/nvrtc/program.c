@@ -1,5 +1,6 @@
 /* Programs: making, compiling and reading them. */
 #include "api/nvrtc/program.h"
+#include "compile/hosted.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -146,6 +147,12 @@ static bool write_times(HdRtcBuild *build)
     return false;
 }
 
+static HdCompileStatus make_ptx(HdCompiler *compiler, void *context)
+{
+    HdRtcBuild *build = context;
+    return compile_cuda_text_to_ptx(compiler, &build->text, build->target, &build->ptx);
+}
+
 static nvrtcResult compile(nvrtcProgram program, const void *input)
 {
     const Options *options = input;
@@ -157,15 +164,14 @@ static nvrtcResult compile(nvrtcProgram program, const void *input)
         return NVRTC_ERROR_INVALID_OPTION;
     if (is_cancelled(program))
         return NVRTC_ERROR_CANCELLED;
-    HdBytes ptx;
-    HdCompileStatus status =
-        compile_cuda_text_to_ptx(&build->compiler, &build->text, build->target, &ptx);
+    HdCompileStatus status = compile_run_hosted(&build->compiler, make_ptx, build);
     if (status != COMPILE_OK)
         return status == COMPILE_OUT_OF_MEMORY ? NVRTC_ERROR_OUT_OF_MEMORY
                                                : NVRTC_ERROR_COMPILATION;
-    if (is_cancelled(program))
+    if (is_cancelled(program)) {
+        build->ptx = (HdBytes){0};
         return NVRTC_ERROR_CANCELLED;
-    build->ptx = ptx;
+    }
     return !build->time_file || write_times(build) ? NVRTC_SUCCESS
                                                    : NVRTC_ERROR_TIME_FILE_WRITE_FAILED;
 }

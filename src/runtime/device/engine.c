@@ -102,7 +102,7 @@ HdEngine *engine_new(void)
 {
     if (!engines)
         pthread_atfork(drain_and_lock, unlock_all, enter_child);
-    HdEngine *engine = runtime_allocate(sizeof *engine);
+    HdEngine *engine = runtime_allocate_lasting(sizeof *engine);
     pthread_mutex_init(&engine->lock, NULL);
     forget_waiters(engine);
     engine->next = engines;

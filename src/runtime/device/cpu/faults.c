@@ -87,7 +87,9 @@ void grid_catch_faults(void)
     stack_t stack;
     if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
         return;
-    stack = (stack_t){.ss_sp = runtime_allocate(HANDLER_STACK), .ss_size = HANDLER_STACK};
+    stack = (stack_t){.ss_sp = malloc(HANDLER_STACK), .ss_size = HANDLER_STACK};
+    if (!(is_ready = stack.ss_sp != NULL))
+        return; /* the next launch tries again */
     pthread_setspecific(stack_key, stack.ss_sp);
     sigaltstack(&stack, NULL);
 }

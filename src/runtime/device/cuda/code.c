@@ -67,11 +67,11 @@ static const char *compile(HdArena *arena, const HdImage *image, const HdPtxTarg
 
 static void read_kernels(HdArena *arena, const HdImage *image, HdCudaCode *code)
 {
-    HdArena scratch = {.out_of_memory = arena->out_of_memory};
-    HdDiags diags = {.log = {.arena = &scratch}};
+    HdArena *scratch = arena_scratch(arena);
+    HdDiags diags = {.log = {.arena = scratch}};
     HdBytes rest = jit_modules_of(image);
     for (HdBytes encoded; (encoded = ir_take_module(&diags, &rest)).size;) {
-        const HdModule *module = ir_read_symbols(&scratch, &diags, encoded);
+        const HdModule *module = ir_read_symbols(scratch, &diags, encoded);
         for (uint32_t i = 0; module && i < module->symbols.count; i++) {
             const HdSymbol *symbol = module->symbols.items[i];
             HdPtxKernel kernel;
@@ -86,7 +86,7 @@ static void read_kernels(HdArena *arena, const HdImage *image, HdCudaCode *code)
     if (diags.errors)
         runtime_fail(runtime_current_site, "cannot read the device code:\n%s",
                      text_string(&diags.log));
-    arena_free(&scratch);
+    arena_free(scratch);
 }
 
 HdCudaCode cuda_make_code(HdArena *arena, const HdImage *image, const HdPtxTarget *target,

@@ -70,6 +70,8 @@ HdCudaErrorText cuda_error_text(const HdCudaApi *api, CUresult error);
 
 /* Ends the program unless the result is success. `action` follows "cannot". */
 void cuda_check(const HdGpu *gpu, CUresult result, const char *action);
+/* As runtime_allocate, but it fails as those do. */
+void *cuda_allocate_record(const HdGpu *gpu, size_t size);
 /* The same, for a failure about which there is more to say. */
 _Noreturn void cuda_fail(const HdGpu *gpu, CUresult result, const char *action, const char *more);
 

@@ -38,6 +38,14 @@ void cuda_fail(const HdGpu *gpu, CUresult result, const char *action, const char
                  gpu->name, cuda_error_text(gpu->api, result).text, *more ? "\n" : "", more);
 }
 
+void *cuda_allocate_record(const HdGpu *gpu, size_t size)
+{
+    void *record = calloc(1, size);
+    if (!record)
+        cuda_fail(gpu, CUDA_ERROR_OUT_OF_MEMORY, "allocate host memory", "");
+    return record;
+}
+
 void cuda_check(const HdGpu *gpu, CUresult result, const char *action)
 {
     if (result == CUDA_ERROR_DEINITIALIZED)
@@ -149,7 +157,7 @@ void cuda_driver_open(HdCudaDriver *driver)
         refuse(driver, "the driver finds no GPU");
         return;
     }
-    driver->gpus = runtime_allocate((size_t)count * sizeof *driver->gpus);
+    driver->gpus = runtime_allocate_lasting((size_t)count * sizeof *driver->gpus);
     for (int ordinal = 0; ordinal < count; ordinal++) {
         HdGpu *gpu = &driver->gpus[driver->gpu_count];
         if (!examine(driver, ordinal, gpu))

@@ -30,7 +30,7 @@ struct HdCudaPool {
 
 HdCudaPool *cuda_pool_new(void)
 {
-    HdCudaPool *pool = runtime_allocate(sizeof *pool);
+    HdCudaPool *pool = runtime_allocate_lasting(sizeof *pool);
     pthread_mutex_init(&pool->lock, NULL);
     return pool;
 }

@@ -251,8 +251,8 @@ static void look_up(HdGpu *gpu, const HdLookup *lookup)
 static void look_up_caught(HdGpu *gpu, const HdLookup *lookup, HdCudaCatcher *catcher)
 {
     if (setjmp(modules.out_of_memory))
-        runtime_fail(runtime_current_site, "out of host memory");
-    if (!setjmp(catcher->place))
+        catcher->result = CUDA_ERROR_OUT_OF_MEMORY;
+    else if (!setjmp(catcher->place))
         look_up(gpu, lookup);
 }
 

@@ -33,7 +33,7 @@ static HdCudaOutput *new_output(HdGpu *gpu, uint64_t state)
             return spare;
         }
     }
-    HdCudaOutput *output = runtime_allocate(sizeof *output);
+    HdCudaOutput *output = cuda_allocate_record(gpu, sizeof *output);
     size_t size = gpu_output_room("HEDDLE_CUDA_OUTPUT"), total = gpu_output_size(size);
     void *buffer;
     cuda_check(gpu, gpu->api->MemHostAlloc(&buffer, total, CU_MEMHOSTALLOC_DEVICEMAP),

@@ -92,7 +92,7 @@ void cuda_leave(HdGpu *gpu)
 
 static HdCudaQueue *new_queue(HdGpu *gpu)
 {
-    HdCudaQueue *queue = runtime_allocate(sizeof *queue);
+    HdCudaQueue *queue = cuda_allocate_record(gpu, sizeof *queue);
     void *staging;
     CUresult result =
         CUDA_WITH_ROOM(gpu, gpu->api->StreamCreate(&queue->stream, CU_STREAM_DEFAULT));

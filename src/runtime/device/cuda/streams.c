@@ -262,7 +262,7 @@ static cudaError_t find_kernel(HdDevice *device, HdSite *site, HdStreamKernel **
         runtime_error(runtime_current_site, "%s", kernel->ptx->refusal);
         return cudaErrorNoKernelImageForDevice;
     }
-    *found = runtime_allocate(sizeof **found);
+    REQUIRE(*found = malloc(sizeof **found), MemoryAllocation);
     **found = (HdStreamKernel){kernel->function, kernel->output};
     return cudaSuccess;
 }

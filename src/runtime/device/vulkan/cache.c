@@ -37,8 +37,8 @@ void *vulkan_cache_read(uint64_t key, size_t *size)
     void *bytes = NULL;
     if (fread(&header, sizeof header, 1, file) == 1 && header.key == key && header.size &&
         header.size <= LARGEST_ENTRY) {
-        bytes = runtime_allocate(header.size);
-        if (fread(bytes, header.size, 1, file) == 1 &&
+        bytes = malloc(header.size);
+        if (bytes && fread(bytes, header.size, 1, file) == 1 &&
             hash_bytes(bytes, header.size) == header.checksum)
             *size = header.size;
     }

@@ -113,7 +113,7 @@ static void find_gpus(VkInstance instance)
         refuse("no Vulkan driver finds a device");
         return;
     }
-    vulkan_driver.gpus = runtime_allocate(count * sizeof *vulkan_driver.gpus);
+    vulkan_driver.gpus = runtime_allocate_lasting(count * sizeof *vulkan_driver.gpus);
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         if (order[i] == VK_PHYSICAL_DEVICE_TYPE_CPU && vulkan_driver.gpu_count)
             return;

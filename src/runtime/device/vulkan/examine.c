@@ -64,11 +64,10 @@ static void ask(const HdVulkanGpu *gpu, HdAnswers *answers)
                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
     uint32_t count = 0;
     api->EnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, NULL);
-    VkExtensionProperties *extensions = runtime_allocate((count + 1) * sizeof *extensions);
+    VkExtensionProperties extensions[count + 1];
     api->EnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, extensions);
     for (uint32_t i = 0; i < count; i++)
         chain_extension(extensions[i].extensionName, &properties, answers);
-    free(extensions);
     api->GetPhysicalDeviceFeatures2(gpu->physical, &answers->has.core);
     api->GetPhysicalDeviceProperties2(gpu->physical, &properties);
 }

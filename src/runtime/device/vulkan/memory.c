@@ -44,7 +44,7 @@ struct HdVulkanMemory {
 
 HdVulkanMemory *vulkan_memory_new(void)
 {
-    HdVulkanMemory *memory = runtime_allocate(sizeof *memory);
+    HdVulkanMemory *memory = runtime_allocate_lasting(sizeof *memory);
     pthread_mutex_init(&memory->lock, NULL);
     return memory;
 }
@@ -154,7 +154,9 @@ static VkResult new_block(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size
     if (memory->block_count + spare >= gpu->properties.limits.maxMemoryAllocationCount ||
         (kind == VULKAN_LOCAL && memory->pools[kind].block_size + size > gpu->memory_size))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    HdVulkanBlock *block = runtime_allocate(sizeof *block);
+    HdVulkanBlock *block = calloc(1, sizeof *block);
+    if (!block)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     block->whole = (HdVulkanAllocation){.size = size, .kind = kind};
     VkResult result = equip_block(gpu, block);
     if (result != VK_SUCCESS) {
@@ -253,8 +255,17 @@ static HdSpan *take_span(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size,
     HdVulkanBlock *block;
     if (span || take_block(gpu, kind, block_size, &block) != VK_SUCCESS)
         return span;
-    spans_add_range(spans, block->whole.address, block->whole.size, block);
-    return spans_take(spans, size, alignment);
+    if (spans_add_range(spans, block->whole.address, block->whole.size, block))
+        return spans_take(spans, size, alignment);
+    keep_block(gpu, block);
+    return NULL;
+}
+
+/* Without a span, the piece had the whole block. */
+static void give_back(HdVulkanGpu *gpu, HdVulkanBlock *block, HdSpan *span)
+{
+    if (!span || spans_give_back(&gpu->memory->pools[block->whole.kind].spans, span))
+        keep_block(gpu, block);
 }
 
 static VkResult allocate(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size, size_t alignment,
@@ -271,10 +282,14 @@ static VkResult allocate(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size,
     VkDeviceSize offset = address - whole->address;
     *allocation = (HdVulkanAllocation){
         address, size, kind, whole->host ? whole->host + offset : NULL, whole->buffer, offset};
-    HdPiece *piece = runtime_allocate(sizeof *piece);
-    *piece = (HdPiece){*allocation, block, span};
-    if (!tsearch(piece, &gpu->memory->pieces, compare_places))
-        runtime_fail(runtime_current_site, "out of host memory");
+    HdPiece *piece = malloc(sizeof *piece);
+    if (piece)
+        *piece = (HdPiece){*allocation, block, span};
+    if (!piece || !tsearch(piece, &gpu->memory->pieces, compare_places)) {
+        free(piece);
+        give_back(gpu, block, span);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     gpu->memory->pools[kind].used_size += size;
     return VK_SUCCESS;
 }
@@ -287,8 +302,7 @@ static bool release(HdVulkanGpu *gpu, uint64_t address)
     tdelete(piece, &gpu->memory->pieces, compare_places);
     HdPool *pool = &gpu->memory->pools[piece->allocation.kind];
     pool->used_size -= piece->allocation.size;
-    if (!piece->span || spans_give_back(&pool->spans, piece->span))
-        keep_block(gpu, piece->block);
+    give_back(gpu, piece->block, piece->span);
     free(piece);
     return true;
 }

@@ -16,7 +16,7 @@ struct HdVulkanOutput {
 
 HdVulkanOutput *vulkan_output_new(void)
 {
-    HdVulkanOutput *output = runtime_allocate(sizeof *output);
+    HdVulkanOutput *output = runtime_allocate_lasting(sizeof *output);
     pthread_mutex_init(&output->in_use, NULL);
     return output;
 }

@@ -56,8 +56,8 @@ static void save_cache(const HdVulkanGpu *gpu, VkPipelineCache cache, uint64_t k
     if (gpu->api.GetPipelineCacheData(gpu->handle, cache, &size, NULL) != VK_SUCCESS ||
         size == old_size)
         return;
-    void *bytes = runtime_allocate(size + 1);
-    if (gpu->api.GetPipelineCacheData(gpu->handle, cache, &size, bytes) == VK_SUCCESS)
+    void *bytes = malloc(size + 1);
+    if (bytes && gpu->api.GetPipelineCacheData(gpu->handle, cache, &size, bytes) == VK_SUCCESS)
         vulkan_cache_write(key, bytes, size);
     free(bytes);
 }
@@ -139,9 +139,15 @@ static VkResult add(HdVulkanKernel *kernel, HdVulkanPipeline wanted, VkPipeline 
 {
     if ((*pipeline = look_up(kernel, &wanted)))
         return VK_SUCCESS;
-    VULKAN_TRY(make(kernel, &wanted));
+    HdVulkanPipeline *kept = malloc(sizeof *kept);
+    VkResult result = kept ? make(kernel, &wanted) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result != VK_SUCCESS) {
+        free(kept);
+        return result;
+    }
     wanted.next = kernel->pipelines;
-    kernel->pipelines = memcpy(runtime_allocate(sizeof wanted), &wanted, sizeof wanted);
+    *kept = wanted;
+    kernel->pipelines = kept;
     *pipeline = wanted.handle;
     return VK_SUCCESS;
 }

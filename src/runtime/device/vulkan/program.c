@@ -47,7 +47,9 @@ static VkResult upload_first_values(const HdVulkanProgram *program)
     VEC_FOR_EACH(offset, &code->relocations)
         if (*offset + sizeof(uint64_t) > size)
             size = *offset + sizeof(uint64_t);
-    char *bytes = runtime_allocate(size + 1);
+    char *bytes = calloc(1, size + 1);
+    if (!bytes)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (code->data.size)
         memcpy(bytes, code->data.data, code->data.size);
     VEC_FOR_EACH(offset, &code->relocations) {

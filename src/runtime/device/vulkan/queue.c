@@ -91,7 +91,7 @@ HdQueuePlan vulkan_plan_queues(const HdVulkanGpu *gpu)
 
 HdVulkanQueues *vulkan_queues_new(HdVulkanGpu *gpu, const HdQueuePlan *plan)
 {
-    HdVulkanQueues *queues = runtime_allocate(sizeof *queues);
+    HdVulkanQueues *queues = runtime_allocate_lasting(sizeof *queues);
     pthread_mutex_init(&queues->uploads.lock, NULL);
     for (HdQueueRole role = 0; role < QUEUE_ROLES; role++) {
         HdVulkanQueue *queue = &queues->items[role];
@@ -166,7 +166,8 @@ static VkResult begin(HdVulkanGpu *gpu, HdVulkanQueue *queue, VkPipelineStageFla
         queue->idle = batch->next_idle;
     pthread_mutex_unlock(&queue->idle_lock);
     if (!batch) {
-        batch = runtime_allocate(sizeof *batch);
+        if (!(batch = malloc(sizeof *batch)))
+            return VK_ERROR_OUT_OF_HOST_MEMORY;
         *batch = (HdVulkanBatch){.gpu = gpu, .queue = queue};
     }
     VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,

@@ -24,11 +24,14 @@ static void unlist(HdSpan *span)
     span->link_free = NULL;
 }
 
-void spans_add_range(HdSpans *spans, uint64_t begin, uint64_t size, void *owner)
+bool spans_add_range(HdSpans *spans, uint64_t begin, uint64_t size, void *owner)
 {
-    HdSpan *span = runtime_allocate(sizeof *span);
+    HdSpan *span = malloc(sizeof *span);
+    if (!span)
+        return false;
     *span = (HdSpan){begin, size, .owner = owner};
     list_as_free(spans, span);
+    return true;
 }
 
 static HdSpan *find_fit(const HdSpans *spans, uint64_t size, uint64_t alignment)
@@ -42,10 +45,9 @@ static HdSpan *find_fit(const HdSpans *spans, uint64_t size, uint64_t alignment)
     return NULL;
 }
 
-/* Returns the second part. */
-static HdSpan *split(HdSpan *span, uint64_t size)
+/* `rest` becomes the second part, and is returned. */
+static HdSpan *split(HdSpan *span, uint64_t size, HdSpan *rest)
 {
-    HdSpan *rest = runtime_allocate(sizeof *rest);
     *rest = (HdSpan){span->begin + size, span->size - size, span->owner, .before = span,
                      .after = span->after};
     if (rest->after)
@@ -60,14 +62,22 @@ HdSpan *spans_take(HdSpans *spans, uint64_t size, uint64_t alignment)
     HdSpan *span = find_fit(spans, size, alignment);
     if (!span)
         return NULL;
-    unlist(span);
     uint64_t gap = runtime_align_up(span->begin, alignment) - span->begin;
-    if (gap) {
-        span = split(span, gap);
+    bool has_tail = span->size - gap > size;
+    HdSpan *aligned = gap ? malloc(sizeof *aligned) : NULL;
+    HdSpan *tail = has_tail ? malloc(sizeof *tail) : NULL;
+    if ((gap && !aligned) || (has_tail && !tail)) {
+        free(aligned);
+        free(tail);
+        return NULL;
+    }
+    unlist(span);
+    if (aligned) {
+        span = split(span, gap, aligned);
         list_as_free(spans, span->before);
     }
-    if (span->size > size)
-        list_as_free(spans, split(span, size));
+    if (tail)
+        list_as_free(spans, split(span, size, tail));
     return span;
 }
 

@@ -15,8 +15,10 @@ typedef struct {
     HdSpan *free[64]; /* by the size's highest bit */
 } HdSpans;
 
-void spans_add_range(HdSpans *spans, uint64_t begin, uint64_t size, void *owner);
-/* NULL if nothing fits. The size is not 0, and the alignment is a power of two. */
+/* False if memory is short. */
+bool spans_add_range(HdSpans *spans, uint64_t begin, uint64_t size, void *owner);
+/* NULL if nothing fits, or memory is short. The size is not 0, and the alignment is a power of two.
+ */
 HdSpan *spans_take(HdSpans *spans, uint64_t size, uint64_t alignment);
 /* True if all of its range is then free. That range is forgotten. */
 bool spans_give_back(HdSpans *spans, HdSpan *span);

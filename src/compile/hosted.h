@@ -1,0 +1,10 @@
+/* Using the compiler inside someone else's program. */
+#pragma once
+
+#include "compile/compile.h"
+
+typedef HdCompileStatus HdCompileStep(HdCompiler *compiler, void *context);
+
+/* The step has the locale and the floating-point environment of a fresh process, and may run out of
+ * memory in the compiler's arena. */
+HdCompileStatus compile_run_hosted(HdCompiler *compiler, HdCompileStep *step, void *context);

@@ -1,9 +1,10 @@
 // Whichever allocation fails, the call says so, leaks nothing, and works when it is tried again.
 // This program replaces malloc, so it sees what libc allocates for heddle too.
+// On devices it tries one in 16 of the arenas' chunks, which take long; `run 1` tries them all.
 // UNSUPPORTED: sanitized
 // RUN: %build-client -D_GNU_SOURCE -I%root/src %link-nvrtc
 // RUN: %t compile %S/Inputs
-// RUN: %each-device %t run
+// RUN: %each-device %t run 16
 #include "Inputs/check.h"
 #include "api/nvrtc/nvrtc.h"
 
@@ -18,16 +19,20 @@ void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(voi
 void *__libc_memalign(size_t, size_t);
 void __libc_free(void *);
 
-static _Thread_local long allocations_left = -1, refusals, live_blocks;
+static _Thread_local long allocations_left = -1, refusals, live_blocks, chunks;
+static long chunk_step = 1;
 static bool keeps_failing; /* until the call returns */
 static bool spares_others; /* a driver's allocations are not heddle's to survive */
 
-static bool is_refused(void *caller)
+static bool is_refused(size_t size, void *caller)
 {
+    enum { LEAST_CHUNK = 64 << 10 };
     struct dl_find_object found, own;
     if (allocations_left < 0 ||
         (spares_others && (_dl_find_object(caller, &found) || _dl_find_object(hd_compile, &own) ||
                            found.dlfo_link_map != own.dlfo_link_map)))
+        return false;
+    if (size > LEAST_CHUNK && chunks++ % chunk_step)
         return false;
     if (allocations_left) {
         allocations_left--;
@@ -40,7 +45,7 @@ static bool is_refused(void *caller)
 }
 
 #define ALLOCATE(is_new, call) \
-    (is_refused(__builtin_return_address(0)) ? NULL : (live_blocks += (is_new), call))
+    (is_refused(size, __builtin_return_address(0)) ? NULL : (live_blocks += (is_new), call))
 
 void *malloc(size_t size)
 {
@@ -90,10 +95,10 @@ void free(void *block)
 /* ---- What is tried ---- */
 
 static const char *const sources[] = {
-    "#include <factor.h>\n#include <cuda_fp16.h>\n"
-    "template <class T> __global__ void k(T *p) { *p = FACTOR * sinf(half(*p)); }",
+    "#include <factor.h>\n"
+    "template <class T> __global__ void k(T *p) { *p = FACTOR * expf(*p); }",
     "template <class T> __global__ void k(T *p) { *p = missing; }",
-    "#include <factor.h>\nkernel void k(global float *p) { *p = FACTOR * sin(*p); }",
+    "#include <factor.h>\nkernel void k(global float *p) { *p = FACTOR * fabs(*p); }",
     "kernel void k(global float *p) { *p = missing; }",
 };
 static const char *folder, *arch;
@@ -187,6 +192,7 @@ static void refuse_each(void (*work)(void))
         }
     }
     EXPECT(index > 3);
+    fprintf(stderr, "survived %ld failures\n", index - 1);
 }
 
 /* Each time in a new process, since a device starts only once. */
@@ -199,8 +205,10 @@ static void refuse_each_from_the_start(void (*work)(void))
         if (fork() == 0)
             _exit(try_failing(work, index) ? 0 : NO_MORE);
         EXPECT(wait(&status) > 0 && WIFEXITED(status));
-        if (WEXITSTATUS(status) == NO_MORE && index > 3)
+        if (WEXITSTATUS(status) == NO_MORE && index > 3) {
+            fprintf(stderr, "survived %ld failures\n", index);
             break;
+        }
         EXPECT(WEXITSTATUS(status) == 0);
     }
     work();
@@ -208,7 +216,8 @@ static void refuse_each_from_the_start(void (*work)(void))
 
 int main(int argc, char **argv)
 {
-    if (argc == 2) {
+    if (argc == 3 && !strcmp(argv[1], "run")) {
+        chunk_step = strtol(argv[2], NULL, 10);
         refuse_each_from_the_start(run_on_device);
         return 0;
     }

@@ -2,10 +2,11 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+STRESS_COUNT ?= 100000
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint bench gpu-check clean test-packages
+.PHONY: all run test lint bench stress gpu-check clean test-packages
 .NOTPARALLEL:
 
 all:
@@ -33,6 +34,15 @@ bench: all
 	python3 -B bench/guards.py --heddle $(BUILD)/bin/heddle
 	python3 -B bench/beside_glsl.py --build $(BUILD)
 	python3 -B bench/beside_nvcc.py --build $(BUILD)
+
+# Without glibc's caches for each thread, the size of the heap is exact.
+stress: all
+	cmake -B $(BUILD)/threads $(CMAKE_FLAGS) -DHEDDLE_SANITIZE_THREADS=ON
+	cmake --build $(BUILD)/threads --parallel $(JOBS) --target compile-stress
+	for build in $(BUILD) $(BUILD)/threads; do for way in heddle nvrtc; do \
+	    GLIBC_TUNABLES=glibc.malloc.tcache_count=0 \
+	        $$build/tests/compile-stress $$way $(STRESS_COUNT) 1 || exit; \
+	done; done
 
 # It installs nothing, and takes a build that is already there as it is, since that may have been
 # made on another machine.

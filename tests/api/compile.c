@@ -1,6 +1,7 @@
 // Compiling for an arch gives code, diagnostics and metadata, and needs no device.
 // REQUIRES: ptxas, vulkan
-// RUN: %build-client -D_GNU_SOURCE && env HEDDLE_DEVICE=none %t %t.ptx %t.cl.ptx %t.spv %t.cl.spv
+// RUN: %heddle -Wall -Werror -D_GNU_SOURCE %s -o %t
+// RUN: env HEDDLE_DEVICE=none %t %t.ptx %t.cl.ptx %t.spv %t.cl.spv
 // RUN: ptxas -arch=sm_80 %t.ptx -o %t.cubin && ptxas -arch=sm_90 %t.cl.ptx -o %t.cubin
 // RUN: spirv-val --target-env vulkan1.2 %t.spv && spirv-val --target-env vulkan1.2 %t.cl.spv
 #include "Inputs/check.h"

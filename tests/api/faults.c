@@ -1,6 +1,6 @@
 // A kernel that goes wrong is a status and a message with its line, and the program goes on.
-// RUN: %build-client
-// RUN: %each-device sh -c '"$0" 2> "$0.log" && grep -q "k.cu:2.*n > 0" "$0.log"' %t
+// RUN: %heddle -Wall -Werror %s -o %t
+// RUN: %each-device sh -c 'set -e; "$0" 2> "$0.log"; grep -q "k.cu:2.*n > 0" "$0.log"' %t
 #include "Inputs/check.h"
 
 int main(void)

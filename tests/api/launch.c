@@ -1,5 +1,5 @@
 // Kernels of both languages give the right answers on each device, and bad launches are refused.
-// RUN: %build-client && %each-device %t | FileCheck %s
+// RUN: %heddle -Wall -Werror %s -o %t && %each-device %t | FileCheck %s
 // CHECK:      before
 // CHECK-NEXT: kernel 7
 // CHECK-NEXT: after

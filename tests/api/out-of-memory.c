@@ -2,7 +2,7 @@
 // This program replaces malloc, so it sees what libc allocates for heddle too.
 // On devices it tries one in 16 of the arenas' chunks, which take long; `run 1` tries them all.
 // UNSUPPORTED: sanitized
-// RUN: %build-client -D_GNU_SOURCE -I%root/src %link-nvrtc
+// RUN: %heddle -D_GNU_SOURCE -I%root/src %s %build/lib/heddle/nvrtc/libnvrtc.so -Wl,-rpath,%build/lib/heddle/nvrtc -o %t
 // RUN: %t compile %S/Inputs
 // RUN: %each-device %t run 16
 #include "Inputs/check.h"

@@ -105,6 +105,8 @@ HdCompileStatus compile_together(HdCompiler *compiler, HdUnitFile *files, uint32
  * cpu_compiler_flags. Each variant repeats the same remarks. */
 HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant variant,
                             HdBytes *output);
+/* Likewise, machine code for AVX2 in the form of target/cpu/x86/native.h. */
+HdCompileStatus compile_native(HdCompiler *compiler, HdBytes modules, HdBytes *output);
 
 /* Links the modules with the device library and generates a PTX module. */
 HdCompileStatus compile_ptx(HdCompiler *compiler, HdBytes modules, const HdPtxTarget *target,

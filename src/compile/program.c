@@ -11,6 +11,7 @@
 typedef struct {
     HdBytes modules, members;
     HdCpuVariant variant;
+    bool is_native;
     const HdPtxTarget *target;
     HdGpuReport *report;
 } HdProgramInput;
@@ -91,6 +92,7 @@ static HdCompileStatus run_cpu(HdStage *stage, const void *context)
 
     HdText out = {.arena = stage->arena};
     HdCpuOptions options = compile_cpu_options(stage->options, input->variant);
+    options.is_native = input->is_native;
     cpu_generate(&out, program, stage->diags, &options);
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_GENERATE_CPU) ? COMPILE_OK : COMPILE_FAILED;
@@ -101,6 +103,12 @@ HdCompileStatus compile_cpu(HdCompiler *compiler, HdBytes modules, HdCpuVariant 
 {
     return compile_run_stage(compiler, run_cpu,
                              &(HdProgramInput){.modules = modules, .variant = variant}, output);
+}
+
+HdCompileStatus compile_native(HdCompiler *compiler, HdBytes modules, HdBytes *output)
+{
+    HdProgramInput input = {.modules = modules, .variant = CPU_AVX2, .is_native = true};
+    return compile_run_stage(compiler, run_cpu, &input, output);
 }
 
 static HdCompileStatus generate_ptx(HdStage *stage, HdModule *program, const HdPtxTarget *target,

@@ -6,6 +6,21 @@
 #include "target/cpu/plan/plan.h"
 #include "target/cpu/print/print.h"
 #include "target/cpu/vectorize/vectorize.h"
+#include "target/cpu/x86/x86.h"
+
+#include <stdlib.h>
+
+uint32_t cpu_read_lanes(const char *text, HdDiags *diags)
+{
+    if (!text || !*text)
+        return 0;
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    if (!*end && count <= 64 && !(count & (count - 1)))
+        return (uint32_t)count;
+    diag_error(diags, (HdLoc){0}, "HEDDLE_CPU_LANES is '%s', not a power of two up to 64", text);
+    return 0;
+}
 
 const char *cpu_code_symbol(HdCpuVariant variant)
 {
@@ -89,5 +104,9 @@ void cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOpt
             opt_clean_up(fn, &whole);
         grid_read_context(fn);
     }
-    print_program(out, program, &kernels, &grids, options);
+    HdCpuProgram planned = {program, kernels, grids};
+    if (options->is_native)
+        x86_generate(out, &planned, diags, &whole);
+    else
+        print_program(out, &planned, options);
 }

@@ -444,15 +444,7 @@ static void read_environment(HdCompileOptions *options, HdDiags *diags)
         opt_read_pass_names(getenv("HEDDLE_SKIP_PASSES"), &options->skipped_passes);
     if (unknown)
         diag_error(diags, (HdLoc){0}, "HEDDLE_SKIP_PASSES names no pass at '%s'", unknown);
-    if (!lanes || !*lanes)
-        return;
-    char *end;
-    long count = strtol(lanes, &end, 10);
-    if (*end || count < 0 || count > 64 || (count & (count - 1)))
-        diag_error(diags, (HdLoc){0}, "HEDDLE_CPU_LANES is '%s', not a power of two up to 64",
-                   lanes);
-    else
-        options->forced_lanes = (uint32_t)count;
+    options->forced_lanes = cpu_read_lanes(lanes, diags);
 }
 
 static void check_combination(const HdCommand *command, HdDiags *diags)

@@ -14,6 +14,19 @@ extern const HdJitOps cpu_jit_ops;
 
 bool cpu_uses_avx2(void);
 
+typedef enum {
+    CPU_BACKEND_CC,
+    CPU_BACKEND_NATIVE,        /* for what is compiled at run time */
+    CPU_BACKEND_ALWAYS_NATIVE, /* also in place of the code that a program carries */
+} HdCpuBackend;
+
+HdCpuBackend cpu_backend(void);
+
+/* ---- jit.c ---- */
+
+/* Gives a program's image native code, once. A failure stops the program. */
+void cpu_replace_carried_code(HdImage *image);
+
 /* ---- memory.c ---- */
 
 void cpu_memory_init(void);

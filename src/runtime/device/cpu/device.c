@@ -12,6 +12,7 @@
 #endif
 
 static bool uses_avx2;
+static HdCpuBackend backend;
 static double link_rate; /* 0 without a modelled link */
 static const char *bad_setting;
 
@@ -49,6 +50,19 @@ static void read_link(void)
     cpu_device_ops.copies_in_turn = true;
 }
 
+static void read_backend(void)
+{
+    const char *name = runtime_setting("HEDDLE_CPU_BACKEND");
+    if (!name)
+        backend = uses_avx2 ? CPU_BACKEND_NATIVE : CPU_BACKEND_CC;
+    else if (!strcmp(name, "native") && uses_avx2)
+        backend = CPU_BACKEND_ALWAYS_NATIVE;
+    else if (!strcmp(name, "native"))
+        bad_setting = "HEDDLE_CPU_BACKEND is native, which needs AVX2 and FMA";
+    else if (strcmp(name, "cc") != 0)
+        bad_setting = "HEDDLE_CPU_BACKEND is neither cc nor native";
+}
+
 static void initialise(void)
 {
     const char *isa = runtime_setting("HEDDLE_CPU_ISA");
@@ -56,9 +70,7 @@ static void initialise(void)
     if (isa && !uses_avx2 && strcmp(isa, "baseline") != 0)
         bad_setting = strcmp(isa, "avx2") ? "HEDDLE_CPU_ISA is neither baseline nor avx2"
                                           : "HEDDLE_CPU_ISA is avx2, which this CPU lacks";
-    const char *backend = runtime_setting("HEDDLE_CPU_BACKEND");
-    if (backend && strcmp(backend, "cc") != 0)
-        bad_setting = "HEDDLE_CPU_BACKEND is not cc, the only one in this version";
+    read_backend();
     if (!pool_init())
         bad_setting = "HEDDLE_CPU_THREADS is not a number from 1 to 1024";
     read_link();
@@ -76,6 +88,11 @@ static int count(const char **why_not)
 bool cpu_uses_avx2(void)
 {
     return uses_avx2;
+}
+
+HdCpuBackend cpu_backend(void)
+{
+    return backend;
 }
 
 static void describe(const HdDevice *device, char *text, size_t size)
@@ -121,9 +138,11 @@ static void copy(HdDevice *device, HdDirection direction, uint64_t to, uint64_t 
         cpu_copy((void *)to, (const void *)from, size);
 }
 
-static const HdCpuCode *code_of(const HdImage *image)
+static const HdCpuCode *code_of(HdImage *image)
 {
     static const HdCpuCode none;
+    if (backend == CPU_BACKEND_ALWAYS_NATIVE)
+        cpu_replace_carried_code(image);
     if (uses_avx2 && image->__cpu_avx2)
         return image->__cpu_avx2;
     return image->__cpu_baseline ? image->__cpu_baseline : &none;
@@ -143,7 +162,7 @@ static bool find_kernel(HdDevice *device, HdSite *site, HdKernel *kernel)
 {
     (void)device;
     const HdCpuKernel *found = __atomic_load_n(&site->__state, __ATOMIC_RELAXED);
-    const HdCpuCode *code = code_of(site->__image);
+    const HdCpuCode *code = found ? NULL : code_of(site->__image);
     for (uint32_t i = 0; !found && i < code->kernel_count; i++) {
         if (!strcmp(code->kernels[i].symbol, site->__kernel)) {
             found = &code->kernels[i];

@@ -1,203 +1,120 @@
-/* Code for the CPU device at run time: the system's C compiler makes a shared object of it. */
+/* Code for the CPU device at run time, from the native back end unless HEDDLE_CPU_BACKEND or the
+ * processor rule it out. Its memory is never writable and executable at once. */
 #include "runtime/jit.h"
 
 #include "runtime/device/cpu/cpu.h"
+#include "runtime/device/cpu/jit_cc.h"
+#include "target/cpu/x86/native.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdlib.h>
+#include <pthread.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
-#define CODE_POINTER "__heddle_jit_code"
-
-typedef VEC(const char *) HdWords;
-
-/* In a folder that only this user can enter. */
 typedef struct {
-    char folder[PATH_MAX];
-    char source[PATH_MAX + 16], library[PATH_MAX + 16], log[PATH_MAX + 16];
-    HdBytes code;
-    HdCpuVariant variant;
-    void *handle;
-} HdCcBuild;
+    char *begin;
+    size_t size;
+} HdMapping;
 
-static HdWords name_compiler(HdArena *arena)
+static void relocate(char *memory, const HdNativeRelocation *relocations, uint64_t count)
 {
-    HdWords words = {0};
-    const char *name = runtime_setting("HEDDLE_CC");
-    if (name && strchr(name, '/') && access(name, X_OK) == 0) {
-        VEC_PUSH(arena, &words, name);
-    } else if (name) {
-        char *rest = arena_strdup(arena, name);
-        for (char *word; (word = strtok_r(rest, " \t", &rest));)
-            VEC_PUSH(arena, &words, word);
+    const uintptr_t addresses[NATIVE_ADDRESS_COUNT] = {[NATIVE_BASE] = (uintptr_t)memory,
+                                                       [NATIVE_MEMMOVE] = (uintptr_t)memmove,
+                                                       [NATIVE_MEMSET] = (uintptr_t)memset};
+    for (const HdNativeRelocation *r = relocations; r < relocations + count; r++) {
+        uintptr_t value;
+        memcpy(&value, memory + r->at, sizeof value);
+        value += addresses[r->address];
+        memcpy(memory + r->at, &value, sizeof value);
     }
-    if (!words.count)
-        VEC_PUSH(arena, &words, "cc");
-    return words;
 }
 
-static int start(char *const *words, const char *log, pid_t *child)
+static HdCompileStatus load(HdCompiler *compiler, const HdNativeHeader *header, HdMapping *mapping,
+                            const HdCpuCode **code)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
-                                     0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    /* The compiler waits for children of its own, whatever this program does about signals. */
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigaddset(&signals, SIGCHLD);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int error = posix_spawnp(child, words[0], &actions, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-/* Returns what it printed, or NULL after reporting a failure. */
-static const char *run(HdCompiler *compiler, const HdCcBuild *build, HdWords words)
-{
-    VEC_PUSH(compiler->arena, &words, NULL);
-    pid_t child;
-    int error = start((char *const *)words.items, build->log, &child);
-    if (error) {
-        diag_error(compiler->diags, (HdLoc){0},
-                   "the CPU device needs a C compiler, and cannot run '%s': %s; HEDDLE_CC names "
-                   "another",
-                   words.items[0], strerror(error));
-        return NULL;
-    }
-    /* If the program reaps children itself the status is lost, and dlopen finds out. */
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    const char *log = text_read_file(compiler->arena, build->log).data;
-    log = log ? log : "";
-    if (!status)
-        return log;
-    diag_error(compiler->diags, (HdLoc){0}, "the C compiler '%s' failed:\n%s", words.items[0], log);
-    return NULL;
-}
-
-static bool ask_if_gcc(HdCompiler *compiler, const HdCcBuild *build, bool *is_gcc)
-{
-    static _Atomic enum { NOT_ASKED, IS_GCC, IS_CLANG } answer;
-    if (answer == NOT_ASKED) {
-        HdWords words = name_compiler(compiler->arena);
-        VEC_PUSH(compiler->arena, &words, "--version");
-        const char *version = run(compiler, build, words);
-        if (!version)
-            return false;
-        answer = strstr(version, "clang") ? IS_CLANG : IS_GCC;
-    }
-    *is_gcc = answer == IS_GCC;
-    return true;
-}
-
-static bool write_source(HdCompiler *compiler, const HdCcBuild *build)
-{
-    FILE *file = fopen(build->source, "we");
-    bool is_written = file && fprintf(file, "%s\nconst HdCpuCode *const " CODE_POINTER " = &%s;\n",
-                                      build->code.data, cpu_code_symbol(build->variant)) >= 0;
-    if (file && fclose(file) == 0 && is_written)
-        return true;
-    diag_error(compiler->diags, (HdLoc){0}, "cannot write '%s': %s", build->source,
-               strerror(errno));
-    return false;
-}
-
-static HdCompileStatus build_library(HdCompiler *compiler, void *context)
-{
-    HdCcBuild *build = context;
-    HdArena *arena = compiler->arena;
-    bool is_gcc;
-    if (!ask_if_gcc(compiler, build, &is_gcc) || !write_source(compiler, build))
-        return COMPILE_FAILED;
-
-    HdWords words = name_compiler(arena);
-    HdCpuOptions options = compile_cpu_options(&compiler->options, build->variant);
-    for (const char *const *flag = cpu_compiler_flags(arena, &options, is_gcc); *flag; flag++)
-        VEC_PUSH(arena, &words, *flag);
-    char own_folder[PATH_MAX];
-    if (runtime_find_own_folder(own_folder) && strcmp(own_folder, "/usr/lib") != 0)
-        VEC_PUSH(arena, &words, arena_printf(arena, "-isystem%s/../include", own_folder));
-    if (options.line_markers)
-        VEC_PUSH(arena, &words, "-g");
-    /* A kernel's name must not bind to a function of the program. */
-    const char *const rest[] = {"-pipe",       "-fPIC", "-shared",      "-Wl,-Bsymbolic",
-                                build->source, "-o",    build->library, "-lm"};
-    for (size_t i = 0; i < COUNT_OF(rest); i++)
-        VEC_PUSH(arena, &words, rest[i]);
-    if (!run(compiler, build, words))
-        return COMPILE_FAILED;
-
-    if ((build->handle = dlopen(build->library, RTLD_NOW)))
+    mapping->size = header->size + header->align - NATIVE_PAGE_SIZE;
+    mapping->begin =
+        mmap(NULL, mapping->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping->begin == MAP_FAILED)
+        return COMPILE_OUT_OF_MEMORY;
+    char *memory = mapping->begin + -(uintptr_t)mapping->begin % header->align;
+    const HdNativeRelocation *relocations = (const HdNativeRelocation *)(header + 1);
+    memcpy(memory, relocations + header->relocation_count, header->stored_size);
+    relocate(memory, relocations, header->relocation_count);
+    if (mprotect(memory, header->constants_at, PROT_READ | PROT_EXEC) == 0 &&
+        mprotect(memory + header->constants_at, header->variables_at - header->constants_at,
+                 PROT_READ) == 0) {
+        *code = (const HdCpuCode *)(memory + header->table_at);
         return COMPILE_OK;
+    }
+    int error = errno;
+    munmap(mapping->begin, mapping->size);
+    if (error == ENOMEM)
+        return COMPILE_OUT_OF_MEMORY;
     diag_error(compiler->diags, (HdLoc){0},
-               "cannot load the compiled code: %s; TMPDIR names another folder for it", dlerror());
+               "the system does not let this program make code: %s; HEDDLE_CPU_BACKEND=cc uses the "
+               "C compiler instead",
+               strerror(error));
     return COMPILE_FAILED;
 }
 
-static HdCompileStatus build_in_folder(HdCompiler *compiler, HdCcBuild *build)
+static HdCompileStatus generate_natively(HdCompiler *compiler, HdImage *image, HdMapping *mapping)
 {
-    const char *parent = runtime_setting("TMPDIR");
-    parent = parent ? parent : "/tmp";
-    snprintf(build->folder, sizeof build->folder, "%s/heddle-XXXXXX", parent);
-    if (!mkdtemp(build->folder)) {
-        diag_error(compiler->diags, (HdLoc){0}, "cannot make a temporary folder in '%s': %s",
-                   parent, strerror(errno));
-        return COMPILE_FAILED;
-    }
-    snprintf(build->source, sizeof build->source, "%s/kernels.c", build->folder);
-    snprintf(build->library, sizeof build->library, "%s/kernels.so", build->folder);
-    snprintf(build->log, sizeof build->log, "%s/log", build->folder);
-    HdCompileStatus status = jit_run(compiler, build_library, build);
-    unlink(build->source);
-    unlink(build->library);
-    unlink(build->log);
-    rmdir(build->folder);
-    return status;
+    compiler->options.forced_lanes =
+        cpu_read_lanes(runtime_setting("HEDDLE_CPU_LANES"), compiler->diags);
+    HdBytes native;
+    HdCompileStatus status = compile_native(compiler, jit_modules_of(image), &native);
+    if (status != COMPILE_OK)
+        return status;
+    return load(compiler, (const HdNativeHeader *)native.data, mapping, &image->__cpu_avx2);
+}
+
+static HdCompileStatus replace_code(HdCompiler *compiler, void *image)
+{
+    return generate_natively(compiler, image, &(HdMapping){0});
+}
+
+/* An image without a baseline version has only native code. */
+void cpu_replace_carried_code(HdImage *image)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    HdArena arena = {0};
+    HdDiags diags = {.log = {.arena = &arena}, .no_warnings = true};
+    HdCompiler compiler = {&arena, &diags, .options = {.level = image->__level}};
+    pthread_mutex_lock(&mutex);
+    HdCompileStatus status =
+        image->__cpu_baseline ? jit_run(&compiler, replace_code, image) : COMPILE_OK;
+    if (image->__cpu_baseline && status == COMPILE_OK)
+        image->__cpu_baseline = NULL;
+    pthread_mutex_unlock(&mutex);
+    if (status != COMPILE_OK)
+        runtime_fail(runtime_current_site, "cannot make native code for the CPU:\n%s",
+                     status == COMPILE_OUT_OF_MEMORY ? "out of host memory"
+                                                     : text_string(&diags.log));
+    arena_free(&arena);
 }
 
 static HdCompileStatus generate(HdDevice *device, HdCompiler *compiler, HdArena *arena,
                                 HdImage *image)
 {
-    (void)device, (void)arena;
-    HdCcBuild *build = ARENA_NEW(compiler->arena, HdCcBuild);
-    build->variant = cpu_uses_avx2() ? CPU_AVX2 : CPU_BASELINE;
+    (void)device;
     VEC_PUSH(compiler->arena, &compiler->options.named_archs, ARCH_CPU);
     HdCompileStatus status =
-        compile_cpu(compiler, jit_modules_of(image), build->variant, &build->code);
+        cpu_backend() == CPU_BACKEND_CC
+            ? cpu_generate_with_cc(compiler, image)
+            : generate_natively(compiler, image, image->__state = ARENA_NEW(arena, HdMapping));
     compiler->options.named_archs.count--;
-    if (status != COMPILE_OK || (status = build_in_folder(compiler, build)) != COMPILE_OK)
-        return status;
-
-    const HdCpuCode *const *code = dlsym(build->handle, CODE_POINTER);
-    if (!code) {
-        dlclose(build->handle);
-        diag_error(compiler->diags, (HdLoc){0}, "the C compiler has hidden '" CODE_POINTER "'");
-        return COMPILE_FAILED;
-    }
-    *(build->variant == CPU_AVX2 ? &image->__cpu_avx2 : &image->__cpu_baseline) = *code;
-    image->__state = build->handle;
-    return COMPILE_OK;
+    return status;
 }
 
 static void discard(HdDevice *device, HdImage *image)
 {
     (void)device;
-    dlclose(image->__state);
+    const HdMapping *mapping = image->__state;
+    if (cpu_backend() == CPU_BACKEND_CC)
+        cpu_discard_from_cc(image);
+    else
+        munmap(mapping->begin, mapping->size);
 }
 
 const HdJitOps cpu_jit_ops = {generate, discard};

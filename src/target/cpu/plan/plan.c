@@ -92,7 +92,7 @@ static uint32_t choose_lanes(HdPlanner *p, const HdInst *simd, uint32_t most)
 {
     HdWidthChoice choice = {.lanes = 1, .reason = reason_for_scalar_code(p, simd)};
     if (!choice.reason)
-        choice = vectorize_choose_width(p->fn, simd, p->options->forced_lanes);
+        choice = vectorize_choose_width(p->fn, simd, p->options);
     choice.lanes = choice.lanes < most ? choice.lanes : most;
     if (p->options->variant == CPU_BASELINE || is_short_version(p, simd))
         return choice.lanes;
@@ -110,7 +110,7 @@ static uint32_t choose_lanes(HdPlanner *p, const HdInst *simd, uint32_t most)
 
 static void plan_simd(HdPlanner *p, HdInst *simd)
 {
-    if (!p->options->forced_lanes && !reason_for_scalar_code(p, simd) &&
+    if (!p->options->forced_lanes && !p->options->is_native && !reason_for_scalar_code(p, simd) &&
         interleaved_suits_c_compiler(p->fn, simd)) {
         if (!is_short_version(p, simd))
             diag_remark(p->diags, REMARK_VECTORIZE, true, simd->loc,

@@ -1,6 +1,7 @@
 /* Functions and their control flow. Parameters and results of constructs are variables, assigned
  * before each jump. */
 #include "opt/edit.h"
+#include "target/cpu/masks.h"
 #include "target/cpu/print/printer.h"
 
 #include <inttypes.h>
@@ -130,7 +131,7 @@ const char *print_signature(HdPrinter *p, const HdFunc *fn)
 
 void print_function(HdPrinter *p, HdFunc *fn)
 {
-    p->mask_sizes = print_choose_mask_sizes(fn);
+    p->mask_sizes = cpu_choose_mask_sizes(fn);
     p->loc = fn->symbol->loc;
     print_line(p, "%s {", print_signature(p, fn));
     IR_WALK(inst, &fn->body) {

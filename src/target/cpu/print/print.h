@@ -1,14 +1,6 @@
 /* Planned and vectorised IR as GNU C. */
 #pragma once
 
-#include "target/cpu/grid/grid.h"
+#include "target/cpu/program.h"
 
-typedef struct {
-    const HdFunc *fn;
-    bool reads_extents;
-} HdKernelEntry;
-
-typedef VEC(HdKernelEntry) HdKernelList;
-
-void print_program(HdText *out, const HdModule *program, const HdKernelList *kernels,
-                   const HdGridList *grids, const HdCpuOptions *options);
+void print_program(HdText *out, const HdCpuProgram *program, const HdCpuOptions *options);

@@ -1,8 +1,7 @@
 /* The C printer's state, shared by its parts.
  *
  * A vector is printed as one variable per 256-bit register, its parts, because gcc falls back to
- * scalar code for some operations on anything wider. A vector of booleans has all bits of a lane
- * set or clear, in lanes of 4 or 8 bytes. */
+ * scalar code for some operations on anything wider. */
 #pragma once
 
 #include "opt/passes.h"
@@ -19,9 +18,6 @@ typedef struct {
     int indent;
     HdLoc loc;
 } HdPrinter;
-
-/* masks.c */
-uint8_t *print_choose_mask_sizes(HdFunc *fn);
 
 /* operands.c */
 void print_line(HdPrinter *p, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -146,9 +146,11 @@ static void print_tables(HdPrinter *p, const HdModule *program, const HdKernelLi
                cpu_code_symbol(p->options->variant), kernels->count, variable_count, grids->count);
 }
 
-void print_program(HdText *out, const HdModule *program, const HdKernelList *kernels,
-                   const HdGridList *grids, const HdCpuOptions *options)
+void print_program(HdText *out, const HdCpuProgram *planned, const HdCpuOptions *options)
 {
+    const HdModule *program = planned->module;
+    const HdKernelList *kernels = &planned->kernels;
+    const HdGridList *grids = &planned->grids;
     HdPrinter p = {.out = out, .arena = arena_scratch(program->arena), .options = options};
     for (uint32_t i = 0; i < program->symbols.count; i++) {
         const HdSymbol *symbol = program->symbols.items[i];

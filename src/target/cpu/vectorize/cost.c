@@ -30,6 +30,7 @@ typedef struct {
     HdVectorizer v;
     double most_loop_ops;
     uint32_t most_carried; /* varying values, by one loop */
+    bool has_c_compiler;
 } HdEstimator;
 
 static void add_cost(HdCost *total, HdCost part, double scalar_weight, double vector_weight)
@@ -128,7 +129,8 @@ static HdCost cost_of_loop(HdEstimator *e, HdInst *loop)
     uint32_t known = trip_count_of(e->v.fn, loop, ASSUMED_TRIP_COUNT);
     double rounds = known ? known : ASSUMED_TRIP_COUNT;
     /* The loop may turn out too short for the C compiler, so lanes keep it unless they scatter. */
-    if (round.slow_ops > 0 && rounds >= GANG && c_compiler_vectorises_loop(loop, e->v.use_counts))
+    if (e->has_c_compiler && round.slow_ops > 0 && rounds >= GANG &&
+        c_compiler_vectorises_loop(loop, e->v.use_counts))
         round.scalar /= C_COMPILER_SPEED_UP;
     add_cost(&total, round, rounds, is_masked ? 1.5 * rounds : rounds);
     return total;
@@ -205,11 +207,13 @@ static uint32_t best_width(const HdEstimator *e, const HdCost *cost)
     return per_register * (would_spill && e->most_loop_ops <= LONG_LOOP_OPS ? 2 : 4);
 }
 
-HdWidthChoice vectorize_choose_width(HdFunc *fn, const HdInst *simd, uint32_t forced_lanes)
+HdWidthChoice vectorize_choose_width(HdFunc *fn, const HdInst *simd, const HdCpuOptions *options)
 {
     HdEstimator e = {.v = {.fn = fn,
                            .shapes = shape_analyze(opt_scratch(fn), fn, simd, true),
-                           .use_counts = edit_count_uses(fn, ir_arm(simd, 0))}};
+                           .use_counts = edit_count_uses(fn, ir_arm(simd, 0))},
+                     .has_c_compiler = !options->is_native};
+    uint32_t forced_lanes = options->forced_lanes;
     /* Only the loops count, if there are any. `most_lanes` is what they can keep busy. */
     HdCost cost = {0};
     int64_t most_lanes = 0;

@@ -1,7 +1,7 @@
 /* Vectorising across the lanes of a SIMD construct. */
 #pragma once
 
-#include "ir/ir.h"
+#include "target/cpu/cpu.h"
 
 /* One register of 32-bit lanes: the narrowest gang, and the one that takes the leftovers. */
 enum { VECTOR_MIN_LANES = 8, VECTOR_MAX_LANES = 32 };
@@ -16,7 +16,7 @@ typedef struct {
 } HdWidthChoice;
 
 /* `simd` has no forks in it, and its workshares are all its own. */
-HdWidthChoice vectorize_choose_width(HdFunc *fn, const HdInst *simd, uint32_t forced_lanes);
+HdWidthChoice vectorize_choose_width(HdFunc *fn, const HdInst *simd, const HdCpuOptions *options);
 
 /* Rewrites the accesses to an ALLOCA for so many copies of it, interleaved element by element.
  * Returns the size of an element, or 0 if the object has to stay in one piece. */

@@ -3,8 +3,10 @@
  * A comparison gives, and a blend takes, a mask with lanes the size of its data, and converting one
  * costs shuffles. Masks that meet in logic or in control flow form a web with one size: the one
  * that its comparisons and uses ask for most often, counting those in inner loops for more. */
+#include "target/cpu/masks.h"
+
 #include "opt/edit.h"
-#include "target/cpu/print/printer.h"
+#include "opt/passes.h"
 
 typedef struct {
     uint32_t *leader;
@@ -70,7 +72,7 @@ static void visit_block(HdWebs *w, const HdBlock *block, double weight)
     }
 }
 
-uint8_t *print_choose_mask_sizes(HdFunc *fn)
+uint8_t *cpu_choose_mask_sizes(HdFunc *fn)
 {
     HdWebs w = {OPT_TABLE(fn, uint32_t), OPT_TABLE(fn, double)};
     for (uint32_t id = 0; id < fn->value_count; id++)

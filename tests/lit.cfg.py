@@ -108,6 +108,9 @@ def configure(config: Any, lit_config: Any) -> None:
         config.environment["HEDDLE_CC"] = str(Path(__file__).parent / "tools/quick-cc")
     if {"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split()):
         config.available_features.add("avx2")
+        config.environment["HEDDLE_TEST_NATIVE"] = "1"
+    if backend := params.get("backend"):
+        config.environment["HEDDLE_CPU_BACKEND"] = backend
 
 
 configure(globals()["config"], globals()["lit_config"])

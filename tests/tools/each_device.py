@@ -3,7 +3,8 @@
 
 HEDDLE_TEST_GPUS names the GPUs, as in "cuda" or "sim:sm_90 vulkan". If HEDDLE_TEST_PTXAS names
 a ptxas, that must accept every module that the program loads. If HEDDLE_TEST_VALIDATE_VULKAN is
-set, so must spirv-val, and the validation layers must say nothing.
+set, so must spirv-val, and the validation layers must say nothing. If HEDDLE_TEST_NATIVE is set,
+the CPU device runs it with native code too.
 """
 
 import argparse
@@ -79,7 +80,9 @@ def run_on(device: str, command: list[str], message: str | None) -> tuple[str, i
             "HEDDLE_STATS": str(stats_file),
             "HEDDLE_CUDA_SAVE_PTX": folder,
         }
-        if variant:
+        if variant == "native":
+            settings["HEDDLE_CPU_BACKEND"] = variant
+        elif variant:
             settings["HEDDLE_CPU_LINK_GBS" if kind == "cpu" else "HEDDLE_SIM_ARCH"] = variant
         validates = kind == "vulkan" and bool(os.environ.get("HEDDLE_TEST_VALIDATE_VULKAN"))
         if validates:
@@ -145,11 +148,13 @@ def main() -> int:
         parser.error("it needs a command, and HEDDLE_TEST_GPUS")
 
     outputs: dict[str, str] = {}
-    for device in gpus if options.only_gpus else ["cpu", *LINKS * options.links, *gpus]:
+    native = ["cpu:native"] if os.environ.get("HEDDLE_TEST_NATIVE") else []
+    cpus = [] if options.only_gpus else ["cpu", *native, *LINKS * options.links]
+    for device in cpus + gpus:
         try:
             outputs[device], copied = run_on(device, options.command, options.fails_with)
             # Without a link, a download costs no more than a copy within the device.
-            if options.by_hand and device != "cpu":
+            if options.by_hand and device not in ("cpu", *native):
                 check_bytes(copied, outputs[device], options.by_hand, options.command[1:])
             if not options.may_differ:
                 check_same(outputs[device], next(iter(outputs.values())))

@@ -1,4 +1,5 @@
 /* The `heddle` command: a C compiler with gcc's command line, for programs that offload. */
+#include "target/cpu/x86/native.h"
 #include "tools/heddle/driver.h"
 
 #include <dlfcn.h>
@@ -114,9 +115,21 @@ static const char *first_input(const HdCommand *command)
     return "a";
 }
 
+/* The instructions alone, for a disassembler. */
+static HdCompileStatus generate_native(HdDriver *driver, HdBytes modules, HdBytes *code)
+{
+    HdCompileStatus status = compile_native(&driver->compiler, modules, code);
+    const HdNativeHeader *header = (const HdNativeHeader *)code->data;
+    if (status == COMPILE_OK)
+        *code = (HdBytes){native_memory(header), header->code_size};
+    return status;
+}
+
 static HdCompileStatus generate_cpu(HdDriver *driver, HdBytes modules, HdBytes *code)
 {
-    const char *isa = getenv("HEDDLE_CPU_ISA");
+    const char *isa = getenv("HEDDLE_CPU_ISA"), *backend = getenv("HEDDLE_CPU_BACKEND");
+    if (backend && !strcmp(backend, "native"))
+        return generate_native(driver, modules, code);
     HdCpuVariant variant = isa && !strcmp(isa, "baseline") ? CPU_BASELINE : link_best_variant();
     return compile_cpu(&driver->compiler, modules, variant, code);
 }

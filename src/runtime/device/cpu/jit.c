@@ -38,9 +38,8 @@ static HdCompileStatus load(HdCompiler *compiler, const HdNativeHeader *header, 
     if (mapping->begin == MAP_FAILED)
         return COMPILE_OUT_OF_MEMORY;
     char *memory = mapping->begin + -(uintptr_t)mapping->begin % header->align;
-    const HdNativeRelocation *relocations = (const HdNativeRelocation *)(header + 1);
-    memcpy(memory, relocations + header->relocation_count, header->stored_size);
-    relocate(memory, relocations, header->relocation_count);
+    memcpy(memory, native_memory(header), header->stored_size);
+    relocate(memory, native_relocations(header), header->relocation_count);
     if (mprotect(memory, header->constants_at, PROT_READ | PROT_EXEC) == 0 &&
         mprotect(memory + header->constants_at, header->variables_at - header->constants_at,
                  PROT_READ) == 0) {

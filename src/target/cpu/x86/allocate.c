@@ -138,9 +138,11 @@ static void choose_order(const HdX86Allocator *a, HdX86Inst *inst)
         inst->condition = x86_negate(inst->condition);
     }
     /* This way it overwrites neither. */
-    if (inst->op == X86_ADD && !can_overwrite(a, inst->a) && x86_register_of(a, inst->a) &&
-        inst->b.reg && x86_register_of(a, inst->b.reg)) {
-        inst->b = (HdX86Operand){.base = inst->a, .index = inst->b.reg};
+    bool is_sum = inst->op == X86_ADD_IMM ||
+                  (inst->op == X86_ADD && inst->b.reg && x86_register_of(a, inst->b.reg));
+    if (is_sum && !can_overwrite(a, inst->a) && x86_register_of(a, inst->a)) {
+        inst->b =
+            (HdX86Operand){.base = inst->a, .index = inst->b.reg, .offset = (int32_t)inst->imm};
         inst->op = X86_LEA;
         inst->a = X86_NO_REG;
     }

@@ -126,4 +126,5 @@ static inline int32_t x86_add_to_frame(HdX86Code *code, uint32_t size, uint32_t 
 
 /* The steps after selection, in order. */
 void x86_prune(HdX86Code *code);
+void x86_schedule(HdX86Code *code);
 void x86_allocate(HdX86Code *code);

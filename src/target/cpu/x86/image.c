@@ -241,6 +241,7 @@ bool x86_finish_image(HdText *out, HdX86Image *image, const HdCpuProgram *progra
     HdNativeHeader header = {.size = starts[SEGMENT_COUNT],
                              .stored_size = starts[SEGMENT_ZEROS],
                              .align = image->align,
+                             .code_size = image->segments[SEGMENT_CODE].size,
                              .constants_at = starts[SEGMENT_CONSTANTS],
                              .variables_at = starts[SEGMENT_VARIABLES],
                              .table_at = starts[table.segment] + table.offset,

@@ -11,7 +11,7 @@ enum { NATIVE_PAGE_SIZE = 4096 };
 
 typedef struct {
     uint64_t size, stored_size, align;
-    uint64_t constants_at, variables_at;
+    uint64_t code_size, constants_at, variables_at;
     uint64_t table_at; /* of its HdCpuCode */
     uint64_t relocation_count;
 } HdNativeHeader;
@@ -23,3 +23,13 @@ typedef struct {
     uint32_t at;
     HdNativeAddress address;
 } HdNativeRelocation;
+
+static inline const HdNativeRelocation *native_relocations(const HdNativeHeader *header)
+{
+    return (const HdNativeRelocation *)(header + 1);
+}
+
+static inline const char *native_memory(const HdNativeHeader *header)
+{
+    return (const char *)(native_relocations(header) + header->relocation_count);
+}

@@ -106,6 +106,7 @@ enum {
     X86_ONE(X, MOVSXD, TO_B, 0, "movsxd", X86_W | 0x63) \
     X86_INT(X, LEA, TO_B, 0, "lea", 0x8D) \
     X86_ALU(X, ADD, X86_COMMUTES, "add", 0) \
+    X86_INT(X, ADD_TO, A_B, X86_EFFECT, "add", 0x01) \
     X86_ALU(X, OR, X86_COMMUTES, "or", 1) \
     X86_ALU(X, AND, X86_COMMUTES, "and", 4) \
     X86_ALU(X, SUB, 0, "sub", 5) \

@@ -1,16 +1,20 @@
 #include "target/cpu/x86/x86.h"
 
+#include "opt/motion.h"
 #include "target/cpu/x86/legalize.h"
 #include "target/cpu/x86/select/select.h"
 
 static void add_function(HdX86Image *image, HdFunc *fn, const HdOptOptions *options)
 {
     OPT_RUN(fn, options, x86_lower_dynamic_allocas);
-    if (options->level > 0)
+    if (options->level > 0) {
         x86_tune_loops(fn, options);
+        OPT_RUN(fn, options, opt_sink);
+    }
     OPT_RUN(fn, options, x86_legalize);
     HdX86Code code = x86_select(image, fn);
     x86_prune(&code);
+    x86_schedule(&code);
     x86_allocate(&code);
     x86_add_function(image, x86_symbol_of(image, fn->symbol), &code);
     arena_free(code.arena);

@@ -1,4 +1,5 @@
 /* Conversions, and what moves values between lanes. */
+#include "opt/range.h"
 #include "target/cpu/x86/select/selector.h"
 
 #include <assert.h>
@@ -36,6 +37,13 @@ HdX86Reg x86_spread(HdX86Selector *s, const HdInst *boolean, HdX86Size size)
 
 /* ---- Conversions ---- */
 
+/* As an instruction on 32 bits leaves it. */
+static bool has_clear_upper_half(const HdX86Selector *s, HdX86Reg reg)
+{
+    const HdX86Inst *inst = x86_definition_of(s, reg);
+    return inst && !(inst->size & X86_WIDE) && inst->op != X86_MOVSXD && !x86_has(inst, X86_EFFECT);
+}
+
 static HdX86Reg convert_scalar(HdX86Selector *s, const HdInst *inst)
 {
     const HdInst *source = ir_arg(inst, 0);
@@ -46,8 +54,13 @@ static HdX86Reg convert_scalar(HdX86Selector *s, const HdInst *inst)
          to_float = ir_type_in(inst->type, TYS_FLOAT);
     switch (inst->op) {
     case IR_TRUNC: return x;
-    case IR_SEXT: return X86_DEFINE(s, X86_MOVSXD, .b = operand);
-    case IR_ZEXT: return to & X86_WIDE ? X86_DEFINE(s, X86_MOV, .b = operand) : x;
+    case IR_SEXT:
+        return has_clear_upper_half(s, x) && range_is_natural(source)
+                   ? x
+                   : X86_DEFINE(s, X86_MOVSXD, .b = operand);
+    case IR_ZEXT:
+        return to & X86_WIDE && !has_clear_upper_half(s, x) ? X86_DEFINE(s, X86_MOV, .b = operand)
+                                                            : x;
     case IR_FWIDEN:
     case IR_FNARROW: return x86_binary(s, X86_RESIZES, from, x, x);
     case IR_SITOF:

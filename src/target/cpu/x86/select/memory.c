@@ -107,8 +107,21 @@ static HdX86Reg load(HdX86Selector *s, HdIrMemory memory, HdX86Operand from, boo
     return X86_DEFINE(s, op, size_in(memory), .is_volatile = is_volatile, .b = from);
 }
 
+static bool add_in_place(HdX86Selector *s, HdX86Operand to, const HdInst *sum)
+{
+    HdX86Pair terms = x86_pair(s, sum, 0);
+    if (terms.b.reg || terms.b.base != to.base || terms.b.index != to.index ||
+        terms.b.shift != to.shift || terms.b.symbol != to.symbol || terms.b.offset != to.offset)
+        return false;
+    X86_EMIT(s, X86_ADD_TO, x86_size_of(s, sum), .a = terms.a, .b = to);
+    return true;
+}
+
 static void store(HdX86Selector *s, HdIrMemory memory, HdX86Operand to, const HdInst *value)
 {
+    if (!is_narrow(memory) && value->op == IR_ADD && s->use_counts[value->id] == 1 &&
+        add_in_place(s, to, value))
+        return;
     if (!is_narrow(memory) && x86_is_immediate(value)) {
         X86_EMIT(s, X86_STORE_IMM, size_in(memory), .b = to, .imm = value->number);
         return;

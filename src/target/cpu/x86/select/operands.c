@@ -15,7 +15,7 @@ void x86_emit(HdX86Selector *s, HdX86Inst inst)
 {
     inst.is_cold = s->is_cold;
     VEC_PUSH(s->code->arena, &s->code->insts, inst);
-    if (x86_has(&inst, X86_EFFECT) || inst.is_volatile)
+    if ((x86_has(&inst, X86_EFFECT) && inst.op != X86_PREFETCH) || inst.is_volatile)
         s->loads_valid_from = s->code->insts.count;
 }
 

@@ -105,8 +105,6 @@ static HdX86Reg combine(HdX86Selector *s, const HdInst *inst, HdX86Op op, HdX86S
     const HdInst *x = ir_arg(inst, 0), *y = ir_arg(inst, 1);
     if (x86_is_immediate(y) && op == X86_IMUL)
         return multiply_by(s, x, y->number, size);
-    if (x86_is_immediate(y) && op == X86_ADD)
-        return X86_DEFINE(s, X86_LEA, size, .b = x86_at(x86_part(s, x, 0), (int32_t)y->number));
     if (x86_is_immediate(y))
         return x86_with_immediate(s, op + 1, size, x86_part(s, x, 0), y->number);
     if (op == X86_SUB && ir_is_const(x, 0))

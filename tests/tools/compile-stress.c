@@ -68,6 +68,8 @@ static Case cases[MOST_CASES];
 static size_t case_count, per_round;
 static void (*compile)(Case *);
 static hd_device *device;
+/* It is kept, since the simulator remembers freed ones. */
+static _Thread_local hd_buffer *buffer;
 static pthread_barrier_t barrier;
 
 static void require(bool holds, const char *what, const Case *it)
@@ -94,16 +96,14 @@ static void note(Case *it, const void *bytes, size_t size)
 
 static void run(Case *it, const hd_kernel *kernel)
 {
-    float results[WIDTH];
+    float results[WIDTH] = {0};
     int n = 3;
-    hd_buffer *buffer;
-    require(!hd_buffer_allocate(device, sizeof results, &buffer) &&
+    require(!hd_buffer_write(buffer, 0, results, sizeof results) &&
                 !hd_launch(kernel, (hd_dim){1, 1, 1}, (hd_dim){WIDTH, 1, 1}, 0,
                            (hd_arg[]){hd_arg_buffer(buffer, 0), HD_VALUE(n)}, 2) &&
                 !hd_buffer_read(buffer, 0, results, sizeof results),
             "it does not run", it);
     note(it, results, sizeof results);
-    hd_buffer_free(buffer);
 }
 
 static void compile_with_heddle(Case *it)
@@ -181,11 +181,23 @@ static void make_case(Case *it, uint64_t *state)
 
 /* ---- The run ---- */
 
+/* A thread's first launch sets up what it keeps for later ones. */
+static void start_thread(void)
+{
+    if (!device)
+        return;
+    require(!hd_buffer_allocate(device, WIDTH * sizeof(float), &buffer), "there is no room", NULL);
+    Case first = {.flag = "-DN=1"};
+    snprintf(first.source, sizeof first.source, "%s", cuda_kernels[0]);
+    compile(&first);
+}
+
 /* The program's floating-point environment must not show in the code. */
 static void *work(void *seed)
 {
     uint64_t state = (uintptr_t)seed;
     fesetround(state % 2 ? FE_DOWNWARD : FE_TONEAREST);
+    start_thread();
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < per_round; i++) {
             const Case *first = &cases[draw(&state, case_count)];
@@ -197,6 +209,7 @@ static void *work(void *seed)
         pthread_barrier_wait(&barrier); /* the heap is measured between the two */
         pthread_barrier_wait(&barrier);
     }
+    hd_buffer_free(buffer);
     return NULL;
 }
 
@@ -239,6 +252,7 @@ int main(int argc, char **argv)
     compile = strcmp(way, "nvrtc") ? compile_with_heddle : compile_with_nvrtc;
     if (!strcmp(way, "device"))
         require(!hd_device_open(0, &device), "there is no device", NULL);
+    start_thread();
     size_t count = strtoul(argv[2], NULL, 10), good = 0;
     uint64_t seed = strtoul(argv[3], NULL, 10), state = seed;
     per_round = count / ROUNDS / THREADS;
@@ -250,5 +264,6 @@ int main(int argc, char **argv)
     printf("%s: %zu sources, of which %zu compile\n", way, case_count, good);
     require(per_round && good && good < case_count, "the count is too small", NULL);
     run_rounds(seed);
+    hd_buffer_free(buffer);
     hd_device_close(device);
 }

@@ -256,7 +256,8 @@ static inline void move_rows(const HdCpuMatrixOp *op, HdRow *rows, bool loads)
     }
 }
 
-#ifdef __x86_64__
+#if defined __x86_64__ && !defined __SANITIZE_THREAD__ /* whose hooks would run before it starts \
+                                                        */
 __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
 #endif
 void warp_run_matrix_op(HdCpuContext *context, const void *description, uint32_t *exchange)

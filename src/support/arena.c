@@ -11,7 +11,11 @@
 
 enum {
     CHUNK_SIZE = 64 << 10,
+#ifdef __SANITIZE_THREAD__
+    LARGE_CHUNK_SIZE = CHUNK_SIZE, /* each byte of a new block costs time there */
+#else
     LARGE_CHUNK_SIZE = 4 << 20,
+#endif
     ZEROING_STEP = 1024,
     ALIGNMENT = alignof(max_align_t)
 };

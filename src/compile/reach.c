@@ -62,12 +62,19 @@ HdReach compile_find_reach(const HdModule *module)
     return search.reach;
 }
 
+static bool is_grid_kernel(const HdSymbol *symbol)
+{
+    return symbol->func && symbol->func->kernel && symbol->func->kernel->kind == KERNEL_GRID;
+}
+
 static void note_user(HdDiags *diags, const HdUse *use)
 {
     const char *name = use->symbol->source_name;
     if (use->user)
         diag_note(diags, use->loc, "in '%s', which is %s here", name,
                   use->is_call ? "called" : "used");
+    else if (is_grid_kernel(use->symbol))
+        diag_note(diags, use->loc, "in the kernel '%s'", name);
     else if (use->symbol->func)
         diag_note(diags, use->loc, "in this target region");
     else
@@ -83,10 +90,13 @@ void compile_report_undefined(HdDiags *diags, const HdUse *use)
         diag_error(diags, use->loc, "'%s' is not defined for the device", symbol->source_name);
 
     uint32_t notes = 0;
-    for (const HdUse *user = use->user; user; user = user->user)
-        if (++notes < MAX_CHAIN_NOTES || !user->user)
-            note_user(diags, user);
-    if (!symbol->from_system_header)
+    const HdUse *root = use;
+    while (root->user) {
+        root = root->user;
+        if (++notes < MAX_CHAIN_NOTES || !root->user)
+            note_user(diags, root);
+    }
+    if (!symbol->from_system_header && !is_grid_kernel(root->symbol))
         diag_note(diags, (HdLoc){0},
                   "the file that defines '%s' must be compiled by heddle, and must name it in "
                   "'#pragma omp declare target'",

@@ -83,6 +83,13 @@ static void check_diagnostics(void)
     expect_message(program, 0, HD_SEVERITY_ERROR, "<source>:1:2", "careful");
     hd_program_free(program);
 
+    FAILS(COMPILATION, "'g' is not defined",
+          hd_compile("void g(void); kernel void k() { g(); }", HD_OPTIONS(.arch = "sm_80", OPENCL),
+                     &program));
+    expect_message(program, 1, HD_SEVERITY_NOTE, "<source>:1:27", "in the kernel 'k'");
+    EXPECT(!hd_program_diagnostic(program, 2));
+    hd_program_free(program);
+
     /* From the last step, after the metadata has been made. */
     FAILS(COMPILATION, "'f'",
           hd_compile("__device__ void f(); __global__ void k() { f(); }",

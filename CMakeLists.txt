@@ -47,6 +47,8 @@ heddle_layer(opt heddle_ir)
 heddle_layer(target heddle_opt spirv_headers)
 heddle_layer(host heddle_front)
 heddle_layer(compile heddle_lower heddle_target heddle_host heddle_devlib heddle_prelude)
+# So that the libraries drop the steps for host code, and with them that layer.
+target_compile_options(heddle_compile PRIVATE -ffunction-sections)
 include(cmake/device_library.cmake)
 include(cmake/prelude.cmake)
 

@@ -31,6 +31,7 @@ lint:
 bench: all
 	@scripts/install-packages bench
 	python3 -B bench/compare.py --heddle $(BUILD)/bin/heddle $(BENCH_FLAGS)
+	python3 -B bench/beside_cc.py --heddle $(BUILD)/bin/heddle
 	python3 -B bench/guards.py --heddle $(BUILD)/bin/heddle
 	python3 -B bench/beside_glsl.py --build $(BUILD)
 	python3 -B bench/beside_nvcc.py --build $(BUILD)

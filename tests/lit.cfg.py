@@ -100,6 +100,8 @@ def configure(config: Any, lit_config: Any) -> None:
     if clang := find_clang():
         config.available_features.add("clang")
         config.substitutions.append(("%clang", clang))
+    if (build / "tests/x86-encodings").exists():
+        config.available_features.add("zydis")
     if shutil.which("qemu-x86_64") and platform.machine() == "x86_64":
         config.available_features.add("qemu")
     if is_sanitized:

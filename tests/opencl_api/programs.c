@@ -4,6 +4,7 @@
 // RUN: mkdir %t.tmp/scratch && %each-device env TMPDIR=%t.tmp/scratch %t "%t.tmp/a b"
 // RUN: rmdir %t.tmp/scratch
 
+// RUN: export HEDDLE_CPU_BACKEND=cc && %t "%t.tmp/a b"
 // RUN: env HEDDLE_CC=/no/such/cc not %t . 2>&1 | FileCheck %s --check-prefix=NO-CC
 // NO-CC: needs a C compiler, and cannot run '/no/such/cc'
 // RUN: env TMPDIR=%t.tmp/scratch not %t . 2>&1 | FileCheck %s --check-prefix=NO-FOLDER

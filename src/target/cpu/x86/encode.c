@@ -73,7 +73,7 @@ static void put_prefixes(HdX86Encoding *out, const HdX86Inst *inst, const HdFiel
     put(out, 0xF0, (code & X86_LOCK) != 0);
     put(out, prefix, prefix != 0);
     /* Without REX, the byte registers from 4 on would be ah to bh. */
-    put(out, REX | rex, rex || (x86_has(inst, X86_BYTE) && !(inst->size & X86_WIDE)));
+    put(out, REX | rex, rex || (x86_has(inst, X86_BYTE) && code == x86_op_info[inst->op].codes[0]));
     put(out, 0x0F, (code & X86_0F) != 0);
 }
 

@@ -1,15 +1,5 @@
 #include "ir/builder.h"
 
-HdBuilder ir_builder_at_end(HdFunc *fn, HdBlock *block, HdLoc loc)
-{
-    return (HdBuilder){fn, block, NULL, loc};
-}
-
-HdBuilder ir_builder_before(HdFunc *fn, HdInst *inst)
-{
-    return (HdBuilder){fn, inst->block, inst, inst->loc};
-}
-
 HdBuilder ir_builder_in(const HdBuilder *b, HdInst *construct, uint32_t arm)
 {
     return ir_builder_at_end(b->fn, ir_arm(construct, arm), b->loc);
@@ -18,9 +8,11 @@ HdBuilder ir_builder_in(const HdBuilder *b, HdInst *construct, uint32_t arm)
 HdInst *ir_build(HdBuilder *b, HdOp op, HdIrType type, HdValue x, HdValue y, HdValue z)
 {
     HdInst *inst = ir_new_inst(b->fn, op, type);
-    const HdValue args[] = {x, y, z};
-    for (size_t i = 0; i < COUNT_OF(args) && args[i]; i++)
-        ir_add_arg(b->fn, inst, args[i]);
+    HdValue *args = inst->args.items;
+    args[0] = x;
+    args[1] = y;
+    args[2] = z;
+    inst->args.count = !x ? 0 : !y ? 1 : !z ? 2 : 3;
     inst->loc = b->loc;
     ir_insert(b->block, b->before, inst);
     return inst;

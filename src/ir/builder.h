@@ -10,8 +10,16 @@ typedef struct {
     HdLoc loc;
 } HdBuilder;
 
-HdBuilder ir_builder_at_end(HdFunc *fn, HdBlock *block, HdLoc loc);
-HdBuilder ir_builder_before(HdFunc *fn, HdInst *inst);
+static inline HdBuilder ir_builder_at_end(HdFunc *fn, HdBlock *block, HdLoc loc)
+{
+    return (HdBuilder){fn, block, NULL, loc};
+}
+
+static inline HdBuilder ir_builder_before(HdFunc *fn, HdInst *inst)
+{
+    return (HdBuilder){fn, inst->block, inst, inst->loc};
+}
+
 /* At the end of one arm of a construct. */
 HdBuilder ir_builder_in(const HdBuilder *b, HdInst *construct, uint32_t arm);
 

@@ -43,20 +43,19 @@ HdSymbol *ir_add_global(HdModule *module, const char *name)
 
 HdInst *ir_new_inst(HdFunc *fn, HdOp op, HdIrType type)
 {
-    HdInst *inst = ARENA_NEW(fn->module->arena, HdInst);
+    enum { USUAL_ARGS = 3 };
+    HdInst *inst = arena_alloc(fn->module->arena, sizeof(HdInst) + USUAL_ARGS * sizeof(HdValue));
     inst->op = op;
     inst->type = type;
     inst->id = fn->value_count++;
+    inst->args.items = (HdValue *)(inst + 1);
+    inst->args.capacity = USUAL_ARGS;
+    fn->may_hold[op] = true;
     if (ir_has(inst, OP_CONSTRUCT)) {
         inst->construct = ARENA_NEW(fn->module->arena, HdConstruct);
         ir_arm(inst, 0)->owner = ir_arm(inst, 1)->owner = inst;
     }
     return inst;
-}
-
-void ir_add_arg(HdFunc *fn, HdInst *inst, HdValue arg)
-{
-    VEC_PUSH(fn->module->arena, &inst->args, arg);
 }
 
 static HdValue add_owned(HdFunc *fn, HdOp op, HdIrType type, HdInst *owner, HdValueList *list)
@@ -82,14 +81,36 @@ HdValue ir_add_result(HdFunc *fn, HdInst *construct, HdIrType type)
     return add_owned(fn, IR_RESULT, type, construct, &construct->construct->results);
 }
 
+static inline HdValue *find_constant(const HdConstants *table, HdOp op, HdIrType type, int64_t bits)
+{
+    for (uint32_t i = hash_number((uint64_t)bits + type);; i++) {
+        HdValue *slot = &table->slots[i & (table->capacity - 1)], value = *slot;
+        if (!value || (value->number == bits && value->type == type && value->op == op))
+            return slot;
+    }
+}
+
+static void grow_constants(HdFunc *fn)
+{
+    HdConstants old = fn->constants, *table = &fn->constants;
+    table->capacity = old.capacity ? 4 * old.capacity : 16;
+    table->slots = ARENA_ARRAY(fn->module->arena, HdValue, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        HdValue value = old.slots[i];
+        if (value)
+            *find_constant(table, value->op, value->type, value->number) = value;
+    }
+}
+
 static HdValue intern(HdFunc *fn, HdOp op, HdIrType type, int64_t bits)
 {
-    const int64_t key[] = {(int64_t)op << 16 | type, bits};
-    void **slot = map_slot(fn->module->arena, &fn->constants, key, sizeof key);
+    if (fn->constants.count >= fn->constants.capacity / 2)
+        grow_constants(fn);
+    HdValue *slot = find_constant(&fn->constants, op, type, bits);
     if (!*slot) {
-        HdValue value = ir_new_inst(fn, op, type);
-        value->number = bits;
-        *slot = value;
+        *slot = ir_new_inst(fn, op, type);
+        (*slot)->number = bits;
+        fn->constants.count++;
     }
     return *slot;
 }
@@ -158,22 +179,6 @@ HdValue ir_identity(HdFunc *fn, HdOp combiner, HdIrMemory memory)
     }
 }
 
-void ir_insert(HdBlock *block, HdInst *before, HdInst *inst)
-{
-    inst->block = block;
-    inst->next = before;
-    inst->previous = before ? before->previous : block->last;
-    *(inst->previous ? &inst->previous->next : &block->first) = inst;
-    *(before ? &before->previous : &block->last) = inst;
-}
-
-void ir_remove(HdInst *inst)
-{
-    *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
-    *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
-    inst->block = NULL;
-}
-
 void ir_replace(HdValue old, HdValue replacement)
 {
     assert(old != replacement && old->type == (replacement ? replacement->type : IR_VOID));
@@ -182,23 +187,37 @@ void ir_replace(HdValue old, HdValue replacement)
         ir_remove(old);
 }
 
-HdValue ir_resolve(HdValue value)
-{
-    while (value->replacement)
-        value = value->replacement;
-    return value;
-}
-
-void ir_update_args(HdInst *inst)
-{
-    VEC_FOR_EACH(arg, &inst->args)
-        *arg = ir_resolve(*arg);
-}
-
 void ir_update_all_args(HdFunc *fn)
 {
     IR_WALK(inst, &fn->body)
         ir_update_args(inst);
+}
+
+static void note_values(HdValue *by_id, const HdValueList *values)
+{
+    VEC_FOR_EACH(value, values)
+        by_id[(*value)->id] = *value;
+}
+
+void ir_renumber(HdFunc *fn, HdArena *scratch)
+{
+    HdValue *by_id = ARENA_ARRAY(scratch, HdValue, fn->value_count);
+    note_values(by_id, &fn->params);
+    for (uint32_t i = 0; i < fn->constants.capacity; i++)
+        if (fn->constants.slots[i])
+            by_id[fn->constants.slots[i]->id] = fn->constants.slots[i];
+    IR_WALK(inst, &fn->body) {
+        by_id[inst->id] = inst;
+        if (inst->construct) {
+            note_values(by_id, &inst->construct->params);
+            note_values(by_id, &inst->construct->results);
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < fn->value_count; id++)
+        if (by_id[id])
+            by_id[id]->id = count++;
+    fn->value_count = count;
 }
 
 uint32_t ir_first_carried_param(const HdInst *loop)
@@ -230,7 +249,7 @@ HdFunc *ir_callee(const HdInst *call)
     return ir_arg(call, 0)->op == IR_FUNC ? ir_arg(call, 0)->symbol->func : NULL;
 }
 
-HdInst *ir_walk_next(const HdInst *inst, const HdBlock *root)
+HdInst *ir_walk_in_or_out(const HdInst *inst, const HdBlock *root)
 {
     IR_FOR_EACH_ARM(arm, inst)
         if (arm->first)
@@ -244,13 +263,6 @@ HdInst *ir_walk_next(const HdInst *inst, const HdBlock *root)
             return ir_arm(inst, 1)->first;
     }
     return inst->next;
-}
-
-uint32_t ir_type_size(HdIrType type)
-{
-    static const uint8_t sizes[IR_SCALAR_COUNT] = {
-        [IR_BOOL] = 1, [IR_I32] = 4, [IR_F32] = 4, [IR_I64] = 8, [IR_F64] = 8, [IR_PTR] = 8};
-    return sizes[ir_scalar_of(type)];
 }
 
 static const struct {

@@ -216,6 +216,12 @@ struct HdSymbol {
 
 typedef enum { INLINE_AUTO, INLINE_ALWAYS, INLINE_NEVER } HdInlining;
 
+/* A hash table, at most half full. */
+typedef struct {
+    HdValue *slots;
+    uint32_t count, capacity;
+} HdConstants;
+
 /* Aggregates are passed as a pointer to the caller's copy, and returned through a first pointer.
  * Variable arguments are passed as a last pointer, to 8-byte slots. */
 struct HdFunc {
@@ -227,7 +233,10 @@ struct HdFunc {
     HdInlining inlining;
     HdKernelInfo *kernel; /* NULL unless the host launches it */
     uint32_t value_count;
-    HdMap constants;
+    HdConstants constants;
+    /* The ops that were made since dead code was last removed, or that were there then. A pass asks
+     * this to save a walk. It misses an op that was changed in place. */
+    bool may_hold[IR_OP_COUNT];
 };
 
 struct HdModule {
@@ -282,23 +291,56 @@ static inline HdValue ir_arg(const HdInst *inst, uint32_t index)
     return inst->args.items[index];
 }
 
-/* In no block yet. A construct comes with empty arms. */
+/* In no block yet, and with room for three operands. A construct comes with empty arms. */
 HdInst *ir_new_inst(HdFunc *fn, HdOp op, HdIrType type);
-void ir_add_arg(HdFunc *fn, HdInst *inst, HdValue arg);
 HdValue ir_add_param(HdFunc *fn, HdInst *construct, HdIrType type);
 HdValue ir_add_result(HdFunc *fn, HdInst *construct, HdIrType type);
 
+static inline void ir_add_arg(HdFunc *fn, HdInst *inst, HdValue arg)
+{
+    VEC_PUSH(fn->module->arena, &inst->args, arg);
+}
+
 /* Before `before`, or at the end of the block if that is NULL. */
-void ir_insert(HdBlock *block, HdInst *before, HdInst *inst);
-void ir_remove(HdInst *inst);
+static inline void ir_insert(HdBlock *block, HdInst *before, HdInst *inst)
+{
+    inst->block = block;
+    inst->next = before;
+    inst->previous = before ? before->previous : block->last;
+    *(inst->previous ? &inst->previous->next : &block->first) = inst;
+    *(before ? &before->previous : &block->last) = inst;
+}
+
+static inline void ir_remove(HdInst *inst)
+{
+    *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
+    inst->block = NULL;
+}
 
 /* There are no use lists. Replacing a value removes it and leaves a forwarding address, which a
  * pass follows with ir_update_args as it walks on; it leaves none behind when it ends. An
  * instruction without a value may be replaced by NULL. */
 void ir_replace(HdValue old, HdValue replacement);
-HdValue ir_resolve(HdValue value);
-void ir_update_args(HdInst *inst);
+
+static inline HdValue ir_resolve(HdValue value)
+{
+    while (value->replacement)
+        value = value->replacement;
+    return value;
+}
+
+static inline void ir_update_args(HdInst *inst)
+{
+    HdValue *args = inst->args.items;
+    for (uint32_t i = 0, count = inst->args.count; i < count; i++)
+        if (args[i]->replacement)
+            args[i] = ir_resolve(args[i]);
+}
+
 void ir_update_all_args(HdFunc *fn);
+/* Closes the gaps that removed values have left among the ids, and keeps their order. */
+void ir_renumber(HdFunc *fn, HdArena *scratch);
 
 /* ---- Structure ---- */
 
@@ -334,8 +376,14 @@ bool ir_is_inside(const HdInst *value, const HdInst *construct);
 /* The function that a CALL names, or NULL if it goes through a pointer. */
 HdFunc *ir_callee(const HdInst *call);
 
+/* The slow path of ir_walk_next. */
+__attribute__((pure)) HdInst *ir_walk_in_or_out(const HdInst *inst, const HdBlock *root);
+
 /* The instruction after `inst` in source order, arms included, or NULL at the end of `root`. */
-HdInst *ir_walk_next(const HdInst *inst, const HdBlock *root);
+static inline HdInst *ir_walk_next(const HdInst *inst, const HdBlock *root)
+{
+    return inst->next && !inst->construct ? inst->next : ir_walk_in_or_out(inst, root);
+}
 
 /* The body may remove or move `inst`. */
 #define IR_FOR_EACH_INST(inst, block) \
@@ -355,7 +403,13 @@ HdInst *ir_walk_next(const HdInst *inst, const HdBlock *root);
 /* ---- Types ---- */
 
 /* Of one lane, in bytes. */
-uint32_t ir_type_size(HdIrType type);
+static inline uint32_t ir_type_size(HdIrType type)
+{
+    static const uint8_t sizes[IR_SCALAR_COUNT] = {
+        [IR_BOOL] = 1, [IR_I32] = 4, [IR_F32] = 4, [IR_I64] = 8, [IR_F64] = 8, [IR_PTR] = 8};
+    return sizes[ir_scalar_of(type)];
+}
+
 uint32_t ir_memory_size(HdIrMemory memory);
 HdIrScalar ir_memory_type(HdIrMemory memory);
 HdIrMemory ir_memory_of(HdIrType type);

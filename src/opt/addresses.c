@@ -316,6 +316,7 @@ bool opt_carry_addresses(HdFunc *fn, uint32_t most)
     bool changed = false;
     VEC_FOR_EACH(c, &loops)
         changed |= carry_in(fn, c, &uses, most);
-    ir_update_all_args(fn);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }

@@ -1,24 +1,5 @@
 #include "opt/alias.h"
 
-HdAddress alias_split(HdValue pointer)
-{
-    uint64_t offset = 0;
-    pointer = ir_resolve(pointer);
-    while (pointer->op == IR_PTRADD && ir_arg(pointer, 1)->op == IR_CONST) {
-        offset += (uint64_t)ir_arg(pointer, 1)->number;
-        pointer = ir_resolve(ir_arg(pointer, 0));
-    }
-    return (HdAddress){pointer, (int64_t)offset};
-}
-
-HdValue alias_root(HdValue pointer)
-{
-    pointer = ir_resolve(pointer);
-    while (pointer->op == IR_PTRADD)
-        pointer = ir_resolve(ir_arg(pointer, 0));
-    return pointer;
-}
-
 static bool is_local_object(const HdInst *root)
 {
     return root->op == IR_ALLOCA || root->op == IR_ALLOCA_DYNAMIC ||
@@ -32,7 +13,7 @@ static bool is_older_than_locals(const HdInst *root)
     return root->op == IR_GLOBAL || (root->op == IR_PARAM && !root->owner);
 }
 
-static bool are_distinct_objects(const HdInst *a, const HdInst *b)
+bool alias_are_distinct_objects(const HdInst *a, const HdInst *b)
 {
     if (a == b)
         return false;
@@ -45,40 +26,38 @@ static bool are_distinct_objects(const HdInst *a, const HdInst *b)
             b->symbol->global->space != GLOBAL_DYNAMIC_SHARED);
 }
 
+HdFootprint alias_footprint(const HdInst *access)
+{
+    HdAddress at = alias_split(ir_arg(access, 0));
+    HdValue root = alias_root(at.base);
+    const HdGlobal *global = root->op == IR_GLOBAL ? root->symbol->global : NULL;
+    bool is_fixed =
+        (access->flags & IR_INVARIANT) || (global && ((global->is_constant && !global->is_mapped) ||
+                                                      global->space == GLOBAL_CONSTANT));
+    return (HdFootprint){root, at, ir_memory_size(access->memory), is_fixed};
+}
+
+HdFootprint alias_written_by(const HdInst *inst)
+{
+    if (inst->op == IR_STORE || inst->op == IR_REDUCE ||
+        (inst->op == IR_ATOMIC_UPDATE && inst->flags == IR_TEAM_SCOPE))
+        return alias_footprint(inst);
+    bool is_in_one_object =
+        inst->op == IR_COPY || inst->op == IR_FILL || inst->op == IR_STORE_STRIDED;
+    return (HdFootprint){.root = is_in_one_object ? alias_root(ir_arg(inst, 0)) : NULL};
+}
+
 bool alias_may_clobber(const HdInst *inst, const HdInst *access)
 {
-    if (!ir_has(inst, OP_WRITES | OP_SYNCHRONISES) || inst->op == IR_SET ||
-        (access->flags & IR_INVARIANT))
+    if (!alias_writes(inst))
         return false;
-    HdValue root = alias_root(ir_arg(access, 0));
-    if (root->op == IR_GLOBAL && root->symbol->global->is_constant &&
-        !root->symbol->global->is_mapped)
-        return false;
-    if (root->op == IR_GLOBAL && root->symbol->global->space == GLOBAL_CONSTANT)
-        return false;
-    bool is_one_element = inst->op == IR_STORE || inst->op == IR_REDUCE ||
-                          (inst->op == IR_ATOMIC_UPDATE && inst->flags == IR_TEAM_SCOPE);
-    if (!is_one_element && inst->op != IR_COPY && inst->op != IR_FILL &&
-        inst->op != IR_STORE_STRIDED)
-        return true;
-    if (are_distinct_objects(alias_root(ir_arg(inst, 0)), root))
-        return false;
-
-    HdAddress written = alias_split(ir_arg(inst, 0)), seen = alias_split(ir_arg(access, 0));
-    if (!is_one_element || written.base != seen.base)
-        return true;
-    uint64_t distance = (uint64_t)seen.offset - (uint64_t)written.offset;
-    return distance < ir_memory_size(inst->memory) || -distance < ir_memory_size(access->memory);
+    HdFootprint written = alias_written_by(inst), seen = alias_footprint(access);
+    return alias_may_overwrite(&written, &seen);
 }
 
 bool alias_is_same_place(const HdInst *a, const HdInst *b)
 {
     return a->memory == b->memory && ir_resolve(ir_arg(a, 0)) == ir_resolve(ir_arg(b, 0));
-}
-
-bool alias_is_plain_access(const HdInst *inst)
-{
-    return (inst->op == IR_LOAD || inst->op == IR_STORE) && !(inst->flags & IR_VOLATILE);
 }
 
 bool alias_is_only_read(const HdFunc *fn, const HdInst *root, const HdInst *spared)

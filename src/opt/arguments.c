@@ -6,7 +6,7 @@
  * but that is never written might as well be the argument itself. */
 bool opt_read_arguments_in_place(HdFunc *fn)
 {
-    if (!ir_is_grid_kernel(fn))
+    if (!ir_is_grid_kernel(fn) || !fn->may_hold[IR_COPY])
         return false;
     bool changed = false;
     IR_FOR_EACH_INST(inst, &fn->body) {
@@ -20,7 +20,8 @@ bool opt_read_arguments_in_place(HdFunc *fn)
             changed = true;
         }
     }
-    ir_update_all_args(fn);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }
 

@@ -3,20 +3,22 @@
 #include "opt/edit.h"
 #include "opt/passes.h"
 
+#include <string.h>
+
 typedef struct {
     HdArena *scratch;
     bool *is_live;
     uint32_t *position; /* of a parameter or result among its construct's */
     HdValueList *jumps; /* by construct: what gives it its results */
-    HdValueList pending;
+    HdValue *pending;   /* the top of a stack with room for every value */
 } HdMarking;
 
-static void mark(HdMarking *l, HdValue value)
+static inline void mark(HdMarking *l, HdValue value)
 {
     if (l->is_live[value->id])
         return;
     l->is_live[value->id] = true;
-    VEC_PUSH(l->scratch, &l->pending, value);
+    *l->pending++ = value;
 }
 
 static void mark_sources_of_param(HdMarking *l, const HdInst *param)
@@ -57,6 +59,8 @@ static void note_positions(HdMarking *l, const HdValueList *values)
 /* Which of `values`, from `first` on, are live; NULL if all are. */
 static bool *find_live(HdMarking *l, const HdValueList *values, uint32_t first)
 {
+    if (values->count == first)
+        return NULL;
     bool *keep = ARENA_ARRAY(l->scratch, bool, values->count - first), any_dead = false;
     for (uint32_t i = first; i < values->count; i++) {
         keep[i - first] = l->is_live[values->items[i]->id];
@@ -84,34 +88,50 @@ static bool sweep_construct(HdMarking *l, HdInst *inst)
     return params || results;
 }
 
+/* Side tables cost by the id, so those of removed values are given up once they are the most. */
+static void close_gaps(HdFunc *fn, uint32_t live_count)
+{
+    enum { FEW = 64 };
+    if (fn->value_count > 2 * (live_count + fn->constants.count) + FEW)
+        ir_renumber(fn, opt_scratch(fn));
+}
+
 bool opt_remove_dead_code(HdFunc *fn)
 {
+    HdValue *stack = OPT_TABLE(fn, HdValue);
     HdMarking l = {.scratch = opt_scratch(fn),
                    .is_live = OPT_TABLE(fn, bool),
                    .position = OPT_TABLE(fn, uint32_t),
-                   .jumps = OPT_TABLE(fn, HdValueList)};
+                   .jumps = OPT_TABLE(fn, HdValueList),
+                   .pending = stack};
     IR_WALK(inst, &fn->body) {
-        if (edit_has_effect(inst))
-            mark(&l, inst);
-        if (inst->op == IR_BREAK)
+        if (!edit_has_effect(inst))
+            continue;
+        mark(&l, inst);
+        if (inst->op == IR_BREAK && inst->args.count)
             VEC_PUSH(l.scratch, &l.jumps[inst->target->id], inst);
         if (inst->construct) {
             note_positions(&l, &inst->construct->params);
             note_positions(&l, &inst->construct->results);
         }
     }
-    while (l.pending.count)
-        mark_sources(&l, l.pending.items[--l.pending.count]);
+    uint32_t live_count = 0;
+    for (; l.pending > stack; live_count++)
+        mark_sources(&l, *--l.pending);
 
     bool changed = false;
+    memset(fn->may_hold, 0, sizeof fn->may_hold);
     IR_WALK(inst, &fn->body) {
-        if (inst->construct) {
-            changed |= sweep_construct(&l, inst);
-        } else if (!l.is_live[inst->id]) {
+        if (!l.is_live[inst->id]) {
             ir_remove(inst);
             changed = true;
+            continue;
         }
+        fn->may_hold[inst->op] = true;
+        if (inst->construct)
+            changed |= sweep_construct(&l, inst);
     }
+    close_gaps(fn, live_count);
     return changed;
 }
 
@@ -138,7 +158,7 @@ static void reach_from(HdReach *r, const HdSymbol *symbol)
     }
     IR_WALK(inst, &symbol->func->body)
         VEC_FOR_EACH(arg, &inst->args)
-            if (ir_op_info[(*arg)->op].immediate == IMM_SYMBOL)
+            if ((*arg)->op == IR_GLOBAL || (*arg)->op == IR_FUNC)
                 reach(r, (*arg)->symbol);
 }
 
@@ -168,5 +188,5 @@ void opt_remove_dead_symbols(HdModule *module, bool is_whole_program)
             map_put_string(module->arena, &module->symbols_by_name, (*symbol)->name, NULL);
     }
     module->symbols.count = kept;
-    arena_free(r.scratch);
+    arena_reset(r.scratch);
 }

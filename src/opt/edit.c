@@ -28,7 +28,8 @@ HdValue edit_mapped(HdCloner *cloner, HdValue original)
 
 HdInst *edit_copy(HdBuilder *b, const HdInst *inst)
 {
-    HdInst *copy = ir_nullary(b, inst->op, inst->type);
+    HdInst *copy = ir_new_inst(b->fn, inst->op, inst->type);
+    ir_insert(b->block, b->before, copy);
     copy->flags = inst->flags;
     copy->memory = inst->memory;
     copy->align = inst->align;
@@ -191,18 +192,6 @@ bool edit_is_speculatable(const HdInst *inst)
     if (divisor->op == IR_UMAX)
         return ir_is_const(ir_arg(divisor, 1), 1) && (inst->op == IR_UDIV || inst->op == IR_UREM);
     return divisor->op == IR_CONST && divisor->number != 0 && divisor->number != -1;
-}
-
-bool edit_has_effect(const HdInst *inst)
-{
-    return ir_has(inst,
-                  OP_WRITES | OP_SYNCHRONISES | OP_CONVERGENT | OP_CONSTRUCT | OP_TERMINATOR) ||
-           (inst->flags & IR_VOLATILE);
-}
-
-bool edit_is_loop(const HdInst *inst)
-{
-    return inst->op == IR_LOOP || inst->op == IR_WORKSHARE;
 }
 
 bool edit_is_cold(const HdBlock *arm)

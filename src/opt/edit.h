@@ -46,8 +46,29 @@ bool edit_jumps_out(const HdInst *construct);
 HdInst *edit_enclosing_fork(const HdInst *inst);
 /* Whether it does the same, and no harm, wherever its operands are available. */
 bool edit_is_speculatable(const HdInst *inst);
+
 /* Whether it must run even if its value is not used. */
-bool edit_has_effect(const HdInst *inst);
-bool edit_is_loop(const HdInst *inst);
+static inline bool edit_has_effect(const HdInst *inst)
+{
+    return ir_has(inst,
+                  OP_WRITES | OP_SYNCHRONISES | OP_CONVERGENT | OP_CONSTRUCT | OP_TERMINATOR) ||
+           (inst->flags & IR_VOLATILE);
+}
+
+static inline bool edit_is_loop(const HdInst *inst)
+{
+    return inst->op == IR_LOOP || inst->op == IR_WORKSHARE;
+}
+
+static inline bool edit_may_loop(const HdFunc *fn)
+{
+    return fn->may_hold[IR_LOOP] || fn->may_hold[IR_WORKSHARE];
+}
+
+static inline bool edit_may_fork(const HdFunc *fn)
+{
+    return fn->may_hold[IR_TEAMS] || fn->may_hold[IR_PARALLEL] || fn->may_hold[IR_SIMD];
+}
+
 /* Whether an arm of an IF is the one that is rarely taken. */
 bool edit_is_cold(const HdBlock *arm);

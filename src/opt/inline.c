@@ -98,6 +98,8 @@ static HdInst *inline_call(HdFunc *fn, HdInst *call)
 
 static bool inline_calls(HdInliner *in, HdFunc *fn)
 {
+    if (!fn->may_hold[IR_CALL])
+        return false;
     uint32_t size = edit_size(&fn->body, UINT32_MAX - 1);
     bool changed = false;
     for (HdInst *inst = fn->body.first; inst; inst = ir_walk_next(inst, &fn->body)) {

@@ -123,6 +123,8 @@ static bool hoist_unspeculatable(HdFunc *fn, HdInst *loop)
 
 bool opt_hoist_invariants(HdFunc *fn)
 {
+    if (!edit_may_loop(fn) && !edit_may_fork(fn))
+        return false;
     HdHoister h = {.fn = fn, .depth = OPT_TABLE(fn, uint32_t)};
     hoist_from_block(&h, &fn->body, 0);
 

@@ -3,13 +3,13 @@
 #include "opt/motion.h"
 
 #include "opt/edit.h"
-#include "opt/simplify.h"
+#include "opt/twins.h"
 
 /* ---- Hoisting ---- */
 
 typedef struct {
     HdFunc *fn;
-    HdMap numbered;
+    HdTwins twins;
     const HdBlock **open_arms; /* by id of a construct */
     bool changed;
 } HdCommoner;
@@ -46,7 +46,7 @@ static void hoist_in(HdCommoner *c, HdBlock *block, bool is_cold)
         }
         if (is_cold || !edit_is_speculatable(inst) || inst->op == IR_ELEMENT)
             continue;
-        HdInst **earlier = simplify_twin_of(opt_scratch(c->fn), &c->numbered, inst);
+        HdInst **earlier = twins_find(&c->twins, inst);
         if (*earlier && (*earlier)->flags == inst->flags && bring_into_scope(c, *earlier)) {
             ir_replace(inst, *earlier);
             c->changed = true;
@@ -58,7 +58,7 @@ static void hoist_in(HdCommoner *c, HdBlock *block, bool is_cold)
 
 bool opt_hoist_common(HdFunc *fn)
 {
-    HdCommoner c = {fn, .open_arms = OPT_TABLE(fn, const HdBlock *)};
+    HdCommoner c = {fn, twins_new(fn), .open_arms = OPT_TABLE(fn, const HdBlock *)};
     hoist_in(&c, &fn->body, false);
     return c.changed;
 }

@@ -118,6 +118,7 @@ bool opt_pack_narrow_accesses(HdFunc *fn)
             changed = true;
         }
     }
-    ir_update_all_args(fn);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }

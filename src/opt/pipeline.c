@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CLEAN_UP_ROUNDS = 6, MAX_LOOP_ROUNDS = 8 };
+enum { MAX_CLEAN_UP_ROUNDS = 6, MAX_LOOP_ROUNDS = 12 };
 
 static void stop_at_fault(HdFunc *fn, const char *name, const char *fault)
 {
@@ -22,8 +22,9 @@ static void stop_at_fault(HdFunc *fn, const char *name, const char *fault)
 
 void opt_finish_pass(HdFunc *fn, const HdOptOptions *options, const char *name)
 {
-    arena_free(opt_scratch(fn));
-    stop_at_fault(fn, name, options->verify ? ir_verify_func(fn) : NULL);
+    arena_reset(opt_scratch(fn));
+    if (options->verify)
+        stop_at_fault(fn, name, ir_verify_func(fn));
 }
 
 bool opt_run(HdFunc *fn, const HdOptOptions *options, HdPass *pass, const char *name)
@@ -36,20 +37,24 @@ bool opt_run(HdFunc *fn, const HdOptOptions *options, HdPass *pass, const char *
     return changed;
 }
 
+/* One walk of the simplifier leaves the next nothing to fold, unless control flow changes. */
 void opt_clean_up(HdFunc *fn, const HdOptOptions *options)
 {
-    bool changed = true;
+    OPT_RUN(fn, options, opt_remove_dead_code);
+    bool changed = OPT_RUN(fn, options, opt_simplify);
     for (int round = 0; changed && round < MAX_CLEAN_UP_ROUNDS; round++) {
-        changed = OPT_RUN(fn, options, opt_remove_dead_code);
-        changed |= OPT_RUN(fn, options, opt_simplify);
+        OPT_RUN(fn, options, opt_remove_dead_code);
+        changed = OPT_RUN(fn, options, opt_simplify_flow);
+        if (changed)
+            OPT_RUN(fn, options, opt_simplify);
     }
 }
 
 /* Promoting a pointer variable can reveal constant accesses to what it pointed at. */
 void opt_promote_memory(HdFunc *fn, const HdOptOptions *options)
 {
+    OPT_RUN(fn, options, opt_split_allocas);
     for (bool changed = true; changed;) {
-        OPT_RUN(fn, options, opt_split_allocas);
         opt_clean_up(fn, options);
         changed = OPT_RUN(fn, options, opt_privatize);
         changed |= OPT_RUN(fn, options, opt_split_allocas);
@@ -85,7 +90,7 @@ void opt_module(HdModule *module, const HdOptOptions *options)
         HdFunc *fn = (*symbol)->func;
         if (options->is_whole_program && fn && fn->body.first &&
             OPT_RUN(fn, options, opt_unroll_by_factors))
-            opt_clean_up(fn, options);
+            opt_function(fn, options);
     }
 }
 

@@ -57,6 +57,8 @@ static HdValue make_copy(HdFunc *fn, HdInst *alloca, const HdInst *fork)
 
 bool opt_privatize(HdFunc *fn)
 {
+    if (!edit_may_fork(fn))
+        return false;
     HdSharing *sharing = OPT_TABLE(fn, HdSharing);
     HdValueList uses = {0};
     IR_WALK(inst, &fn->body) {

@@ -3,17 +3,23 @@
  * Scope is dominance, so an earlier instruction can stand in for a later one exactly while the walk
  * is still inside its block. The tables therefore need no popping: an entry is checked when used.
  */
-#include "opt/simplify.h"
-
 #include "opt/alias.h"
 #include "opt/edit.h"
 #include "opt/flow.h"
 #include "opt/fold.h"
 #include "opt/passes.h"
+#include "opt/twins.h"
 
 #include <string.h>
 
-enum { MAX_REMEMBERED_ACCESSES = 48 };
+enum { MAX_REMEMBERED_ACCESSES = 48, WINDOW_SIZE = 2 * MAX_REMEMBERED_ACCESSES };
+
+/* A load or store whose memory is unchanged. */
+typedef struct {
+    HdInst *access;
+    HdValue pointer;
+    HdFootprint place;
+} HdRemembered;
 
 typedef struct {
     HdBlock *open_arm;
@@ -26,9 +32,9 @@ typedef struct {
     uint32_t old_value_count;
     HdConstructState *constructs; /* by id; the walk makes no new ones */
     HdValue *known;               /* by id: what a condition is, within an arm of its IF */
-    HdMap numbered;
-    HdInst *accesses[MAX_REMEMBERED_ACCESSES]; /* loads and stores whose memory is unchanged */
-    uint32_t access_count;
+    HdTwins twins;
+    HdRemembered *window, *oldest, *newest; /* the last two slide along it; `newest` is one past */
+    bool only_flow;
     bool changed;
 } HdSimplifier;
 
@@ -40,24 +46,9 @@ static bool is_in_scope(const HdSimplifier *s, const HdInst *inst)
     return !parent || s->constructs[parent->id].open_arm == inst->block;
 }
 
-HdInst **simplify_twin_of(HdArena *arena, HdMap *table, const HdInst *inst)
-{
-    struct {
-        int64_t number;
-        uint32_t op_and_type, args[3];
-    } key = {inst->number, (uint32_t)inst->op << 16 | inst->type, {0}};
-    for (uint32_t i = 0; i < inst->args.count; i++)
-        key.args[i] = ir_arg(inst, i)->id;
-    if (ir_has(inst, OP_COMMUTES) && key.args[0] > key.args[1]) {
-        key.args[0] = ir_arg(inst, 1)->id;
-        key.args[1] = ir_arg(inst, 0)->id;
-    }
-    return (HdInst **)map_slot(arena, table, &key, sizeof key);
-}
-
 static HdValue number_value(HdSimplifier *s, HdInst *inst)
 {
-    HdInst **slot = simplify_twin_of(s->scratch, &s->numbered, inst);
+    HdInst **slot = twins_find(&s->twins, inst);
     HdInst *earlier = *slot;
     /* A nowrap twin will not do for a plain op: earlier folds may already have relied on the flag.
      */
@@ -70,41 +61,55 @@ static HdValue number_value(HdSimplifier *s, HdInst *inst)
 
 static void forget_clobbered(HdSimplifier *s, const HdInst *inst)
 {
-    if (!ir_has(inst, OP_WRITES | OP_SYNCHRONISES))
+    if (!alias_writes(inst) || s->oldest == s->newest)
         return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < s->access_count; i++)
-        if (!alias_may_clobber(inst, s->accesses[i]))
-            s->accesses[kept++] = s->accesses[i];
-    s->access_count = kept;
+    HdFootprint written = alias_written_by(inst);
+    HdRemembered *kept = s->oldest;
+    for (const HdRemembered *it = s->oldest; it < s->newest; it++) {
+        if (alias_may_overwrite(&written, &it->place))
+            continue;
+        if (kept != it)
+            *kept = *it;
+        kept++;
+    }
+    s->newest = kept;
 }
 
 static void remember(HdSimplifier *s, HdInst *access)
 {
-    if (s->access_count == MAX_REMEMBERED_ACCESSES)
-        memmove(s->accesses, s->accesses + 1, --s->access_count * sizeof(HdInst *));
-    s->accesses[s->access_count++] = access;
+    s->oldest += s->newest - s->oldest == MAX_REMEMBERED_ACCESSES;
+    if (s->newest == s->window + WINDOW_SIZE) {
+        size_t count = (size_t)(s->newest - s->oldest);
+        s->oldest = memmove(s->window, s->oldest, count * sizeof *s->window);
+        s->newest = s->oldest + count;
+    }
+    *s->newest++ = (HdRemembered){access, ir_arg(access, 0), alias_footprint(access)};
 }
 
-static HdValue forward_load(HdSimplifier *s, HdBuilder *b, const HdInst *load)
+static HdValue forward_load(HdSimplifier *s, HdInst *load)
 {
-    for (uint32_t i = s->access_count; i-- > 0;) {
-        HdInst *earlier = s->accesses[i];
-        if (alias_is_same_place(earlier, load) && is_in_scope(s, earlier))
-            return earlier->op == IR_LOAD ? earlier
-                                          : ir_wrap_to(b, load->memory, ir_arg(earlier, 1));
+    const HdInst *pointer = ir_arg(load, 0);
+    for (const HdRemembered *it = s->newest; it > s->oldest;) {
+        if ((--it)->pointer != pointer)
+            continue;
+        HdInst *earlier = it->access;
+        if (earlier->memory != load->memory || !is_in_scope(s, earlier))
+            continue;
+        HdBuilder b = ir_builder_before(s->fn, load);
+        return earlier->op == IR_LOAD ? earlier : ir_wrap_to(&b, load->memory, ir_arg(earlier, 1));
     }
     return fold_load(s->fn, load);
 }
 
 static HdValue find_replacement(HdSimplifier *s, HdInst *inst)
 {
-    HdBuilder b = ir_builder_before(s->fn, inst);
     if (inst->op == IR_LOAD && alias_is_plain_access(inst))
-        return forward_load(s, &b, inst);
+        return forward_load(s, inst);
     if (!ir_has(inst, OP_PURE))
         return NULL;
-    HdValue simpler = fold_constants(s->fn, inst, inst->args.items);
+    HdBuilder b = ir_builder_before(s->fn, inst);
+    bool may_be_constant = inst->args.count && ir_arg(inst, 0)->op == IR_CONST;
+    HdValue simpler = may_be_constant ? fold_constants(s->fn, inst, inst->args.items) : NULL;
     if (!simpler)
         simpler = fold_algebra(&b, inst);
     return simpler ? simpler : number_value(s, inst);
@@ -125,21 +130,33 @@ static void simplify_arm(HdSimplifier *s, HdInst *construct, uint32_t index)
         s->known[condition->id] = NULL;
 }
 
+/* An IF has turned into selects, which follow what its arms held. All that is visited again, since
+ * the arms may have computed the same; until then, none of it may stand in for anything. */
+static HdInst *revisit(HdSimplifier *s, HdInst *first, const HdInst *end)
+{
+    for (HdInst *inst = first; inst != end && !s->only_flow; inst = inst->next)
+        twins_forget(&s->twins, inst);
+    return first;
+}
+
 /* Returns the next instruction to visit, or NULL if the block now ends in visited code. */
 static HdInst *simplify_construct(HdSimplifier *s, HdInst *construct)
 {
     s->changed |= flow_enter(s->fn, construct);
     forget_clobbered(s, construct);
     if (edit_is_loop(construct))
-        for (HdInst *inst = ir_arm(construct, 0)->first; inst && s->access_count;
+        for (HdInst *inst = ir_arm(construct, 0)->first; inst && s->oldest < s->newest;
              inst = ir_walk_next(inst, ir_arm(construct, 0)))
             forget_clobbered(s, inst);
     for (uint32_t i = 0; i < ir_arm_count(construct); i++)
         simplify_arm(s, construct, i);
     forget_clobbered(s, construct);
 
-    HdInst *next = construct->next;
+    HdBlock *block = construct->block;
+    HdInst *previous = construct->previous, *next = construct->next;
     s->changed |= flow_leave(s->fn, construct, &s->constructs[construct->id].jumps);
+    if (construct->op == IR_IF && !construct->block)
+        return revisit(s, previous ? previous->next : block->first, next);
     return next->block ? next : NULL;
 }
 
@@ -151,15 +168,19 @@ static void note_jump(HdSimplifier *s, HdInst *inst)
 
 static HdInst *simplify_inst(HdSimplifier *s, HdInst *inst)
 {
-    VEC_FOR_EACH(arg, &inst->args) {
-        *arg = ir_resolve(*arg);
-        if ((*arg)->id < s->old_value_count && s->known[(*arg)->id]) {
-            *arg = s->known[(*arg)->id];
+    HdValue *args = inst->args.items;
+    for (uint32_t i = 0, count = inst->args.count; i < count; i++) {
+        HdValue arg = args[i] = ir_resolve(args[i]);
+        if (arg->type == IR_BOOL && arg->id < s->old_value_count && s->known[arg->id]) {
+            args[i] = s->known[arg->id];
             s->changed = true;
         }
     }
     if (inst->construct)
         return simplify_construct(s, inst);
+    note_jump(s, inst);
+    if (s->only_flow)
+        return inst->next;
 
     HdBlock *block = inst->block;
     HdInst *previous = inst->previous;
@@ -170,10 +191,11 @@ static HdInst *simplify_inst(HdSimplifier *s, HdInst *inst)
         /* Go on with whatever the fold has built. */
         return previous ? previous->next : block->first;
     }
+    if (ir_has(inst, OP_PURE))
+        return inst->next;
     forget_clobbered(s, inst);
     if (alias_is_plain_access(inst))
         remember(s, inst);
-    note_jump(s, inst);
     return inst->next;
 }
 
@@ -187,13 +209,30 @@ static void simplify_block(HdSimplifier *s, HdBlock *block)
     }
 }
 
-bool opt_simplify(HdFunc *fn)
+static bool simplify(HdFunc *fn, bool only_flow)
 {
+    HdRemembered window[WINDOW_SIZE];
     HdSimplifier s = {.fn = fn,
                       .scratch = opt_scratch(fn),
                       .old_value_count = fn->value_count,
                       .constructs = OPT_TABLE(fn, HdConstructState),
-                      .known = OPT_TABLE(fn, HdValue)};
+                      .known = OPT_TABLE(fn, HdValue),
+                      .twins = only_flow ? (HdTwins){0} : twins_new(fn),
+                      .window = window,
+                      .oldest = window,
+                      .newest = window,
+                      .only_flow = only_flow};
     simplify_block(&s, &fn->body);
     return s.changed;
+}
+
+bool opt_simplify(HdFunc *fn)
+{
+    return simplify(fn, false);
+}
+
+bool opt_simplify_flow(HdFunc *fn)
+{
+    return (fn->may_hold[IR_IF] || fn->may_hold[IR_BLOCK] || edit_may_loop(fn)) &&
+           simplify(fn, true);
 }

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     bool is_rejected;
+    bool has_parts; /* an access that does not start at its first byte */
     VEC(HdAccess) accesses;
 } HdAllocaUses;
 
@@ -53,6 +54,7 @@ static bool note_use(HdSplitter *s, HdInst *inst, uint32_t index)
         return false;
     HdAllocaUses *uses = &s->uses[address.base->id];
     int64_t size = access_size(inst, index, address.base);
+    uses->has_parts |= address.offset != 0;
     bool writes = index == 0 && inst->op != IR_LOAD;
     if (size < 0 || address.offset < 0 || address.offset > address.base->number - size ||
         (writes && edit_enclosing_fork(inst) != ir_parent(address.base)))
@@ -147,6 +149,12 @@ static int compare_accesses(const void *left, const void *right)
     return a->inst->id < b->inst->id ? -1 : 1;
 }
 
+static void turn_into_variable_access(HdInst *access, HdValue variable)
+{
+    access->op = access->op == IR_LOAD ? IR_GET : IR_SET;
+    access->args.items[0] = variable;
+}
+
 /* `variable` holds the bytes of `whole`, of which `access` sees all or some. */
 static void rewrite_access(HdFunc *fn, const HdAccess *access, HdValue variable,
                            const HdAccess *whole)
@@ -154,6 +162,10 @@ static void rewrite_access(HdFunc *fn, const HdAccess *access, HdValue variable,
     HdInst *inst = access->inst;
     HdBuilder b = ir_builder_before(fn, inst);
     bool is_partial = access->begin != whole->begin || access->end != whole->end;
+    if (!is_partial && inst->memory == ir_memory_of(variable->type)) {
+        turn_into_variable_access(inst, variable);
+        return;
+    }
     int64_t shift = 8 * (access->begin - whole->begin);
     if (inst->op == IR_LOAD) {
         HdValue value = edit_get(&b, variable);
@@ -196,7 +208,8 @@ static bool promote_alloca(HdSplitter *s, HdInst *alloca)
     HdAllocaUses *uses = &s->uses[alloca->id];
     if (uses->is_rejected || uses->accesses.count == 0)
         return false;
-    qsort(uses->accesses.items, uses->accesses.count, sizeof(HdAccess), compare_accesses);
+    if (uses->has_parts)
+        qsort(uses->accesses.items, uses->accesses.count, sizeof(HdAccess), compare_accesses);
     const HdAccess *first = uses->accesses.items, *limit = first + uses->accesses.count;
     bool changed = false;
     while (first < limit) {
@@ -215,13 +228,15 @@ static bool promote_alloca(HdSplitter *s, HdInst *alloca)
 
 bool opt_split_allocas(HdFunc *fn)
 {
+    if (!fn->may_hold[IR_ALLOCA])
+        return false;
     HdSplitter s = {.fn = fn, .uses = OPT_TABLE(fn, HdAllocaUses)};
     IR_WALK(inst, &fn->body) {
         if (inst->op == IR_ALLOCA)
             VEC_PUSH(opt_scratch(fn), &s.allocas, inst);
         bool uses_alloca = false;
         for (uint32_t i = 0; i < inst->args.count; i++)
-            uses_alloca |= note_use(&s, inst, i);
+            uses_alloca |= ir_arg(inst, i)->type == IR_PTR && note_use(&s, inst, i);
         if (uses_alloca && is_bulk_op(inst))
             VEC_PUSH(opt_scratch(fn), &s.bulk_ops, inst);
     }

@@ -1,10 +1,11 @@
 /* Unroll short innermost loops completely, and any loop as its source asks.
  *
  * That makes indices constant, so that local arrays become registers and a stencil's taps become
- * offsets from one address. The copies keep their exit tests, which the simplifier folds. */
+ * offsets from one address. What is constant in a copy is folded as it is made. */
 #include "opt/alias.h"
 #include "opt/counter.h"
 #include "opt/edit.h"
+#include "opt/fold.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
 
@@ -17,6 +18,8 @@ enum {
     MAX_UNROLLED_SIZE_FOR_GRID_ARRAYS = 4000,
     MAX_ASKED_ROUNDS = 1024,
     MAX_ASKED_SIZE = 50000,
+    /* Beyond this, a nest takes less time if its inner copies are simplified first. */
+    MAX_SIZE_AT_ONCE = 1000,
 };
 
 static uint32_t affordable_rounds(const HdInst *loop, uint32_t size, uint32_t rounds)
@@ -49,6 +52,39 @@ static uint32_t round_limit(const HdFunc *fn, const HdInst *loop)
                                                                : MAX_ASKED_ROUNDS;
 }
 
+/* What a pure instruction is in this copy if that is a constant, or NULL. */
+static HdValue constant_in_copy(HdCloner *cloner, const HdInst *inst)
+{
+    HdValue args[3];
+    if (!ir_has(inst, OP_PURE) || inst->args.count > COUNT_OF(args))
+        return NULL;
+    for (uint32_t i = 0; i < inst->args.count; i++) {
+        args[i] = edit_mapped(cloner, ir_arg(inst, i));
+        if (args[i]->op != IR_CONST)
+            return NULL;
+    }
+    return fold_constants(cloner->fn, inst, args);
+}
+
+/* As the exit test is, in all copies but the last. */
+static bool is_idle_in_copy(HdCloner *cloner, const HdInst *inst)
+{
+    if (inst->op != IR_IF || inst->construct->results.count)
+        return false;
+    const HdInst *condition = edit_mapped(cloner, ir_arg(inst, 0));
+    const HdInst *first = ir_arm(inst, ir_is_const(condition, false))->first;
+    return condition->op == IR_CONST && first->op == IR_BREAK && first->target == inst;
+}
+
+static void copy_folded(HdCloner *cloner, HdBuilder *b, HdInst *inst)
+{
+    HdValue constant = constant_in_copy(cloner, inst);
+    if (constant)
+        edit_map(cloner, inst, constant);
+    else if (!is_idle_in_copy(cloner, inst))
+        edit_clone(cloner, b, inst);
+}
+
 /* Fills the loop's arm with copies of its body, but for the terminator, and leaves `carried` as
  * the last one does. Only the last has `spared`, if that is set. */
 static HdBuilder repeat_body(HdFunc *fn, HdInst *loop, uint32_t rounds, HdValue *carried,
@@ -63,9 +99,9 @@ static HdBuilder repeat_body(HdFunc *fn, HdInst *loop, uint32_t rounds, HdValue 
     for (uint32_t round = 0; round < rounds; round++) {
         for (uint32_t i = 0; i < loop->args.count; i++)
             edit_map(&cloner, loop->construct->params.items[i], carried[i]);
-        for (const HdInst *inst = original.first; inst != original.last; inst = inst->next)
+        for (HdInst *inst = original.first; inst != original.last; inst = inst->next)
             if (inst != spared || round + 1 == rounds)
-                edit_clone(&cloner, &b, inst);
+                copy_folded(&cloner, &b, inst);
         for (uint32_t i = 0; i < loop->args.count; i++)
             carried[i] = edit_mapped(&cloner, ir_arg(original.last, i));
     }
@@ -79,6 +115,8 @@ typedef struct {
 
 bool opt_unroll(HdFunc *fn)
 {
+    if (!fn->may_hold[IR_LOOP])
+        return false;
     VEC(HdUnrolling) chosen = {0};
     IR_WALK(inst, &fn->body) {
         if (inst->op != IR_LOOP || ir_arm(inst, 0)->last->op != IR_NEXT)
@@ -89,17 +127,19 @@ bool opt_unroll(HdFunc *fn)
     }
 
     /* Inner loops first, since an outer one's copies have their own. */
-    bool changed = false;
+    const HdInst *latest = NULL;
     while (chosen.count) {
         HdUnrolling it = chosen.items[--chosen.count];
-        if (affordable_rounds(it.loop, MAX_ASKED_SIZE, it.rounds) < it.rounds)
+        bool is_outer = latest && ir_is_inside(latest, it.loop);
+        if (affordable_rounds(it.loop, is_outer ? MAX_SIZE_AT_ONCE : MAX_ASKED_SIZE, it.rounds) <
+            it.rounds)
             continue;
         HdBuilder end = repeat_body(fn, it.loop, it.rounds, it.loop->args.items, NULL);
         ir_nullary(&end, IR_UNREACHABLE, IR_VOID);
         edit_into_block(it.loop, 0);
-        changed = true;
+        latest = it.loop;
     }
-    return changed;
+    return latest != NULL;
 }
 
 /* ---- By a factor ---- */
@@ -136,6 +176,8 @@ static void unroll_by(HdFunc *fn, HdInst *loop, uint32_t factor)
 
 bool opt_unroll_by_factors(HdFunc *fn)
 {
+    if (!fn->may_hold[IR_LOOP])
+        return false;
     HdValueList loops = {0};
     IR_WALK(inst, &fn->body)
         if (inst->op == IR_LOOP && inst->number > 1 && ir_arm(inst, 0)->last->op == IR_NEXT)

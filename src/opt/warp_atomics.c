@@ -1,8 +1,8 @@
 /* One atomic for a whole warp or subgroup, where its lanes update the same address.
  *
  * The lanes combine their operands, and one of them applies the total. Each then gets the old value
- * combined with the operands of the lanes below it, as if they had gone in that order. That is exact
- * only for integers: a sum of floats would be reassociated. */
+ * combined with the operands of the lanes below it, as if they had gone in that order. That is
+ * exact only for integers: a sum of floats would be reassociated. */
 #include "opt/edit.h"
 #include "opt/passes.h"
 #include "opt/uniformity.h"
@@ -124,8 +124,7 @@ static HdValue combine_in_subgroup(HdBuilder *b, const HdInst *update, bool is_u
 static bool can_be_combined(const HdLaneGroup *group, const HdInst *inst)
 {
     return inst->op == IR_ATOMIC_UPDATE && !(inst->flags & (IR_ORDERED | IR_VOLATILE)) &&
-           inst->memory == ir_memory_of(inst->type) &&
-           ir_type_in(inst->type, TYS_INT) &&
+           inst->memory == ir_memory_of(inst->type) && ir_type_in(inst->type, TYS_INT) &&
            (!group->is_worthwhile || group->is_worthwhile(inst));
 }
 
@@ -163,6 +162,8 @@ static void find_crowded(const HdLaneGroup *group, const HdUniformities *u, HdFu
 
 static bool combine_atomics(HdFunc *fn, const HdLaneGroup *group)
 {
+    if (!fn->may_hold[IR_ATOMIC_UPDATE])
+        return false;
     bool has_any = false;
     IR_WALK(inst, &fn->body) {
         /* A fence orders the atomics of its own thread. */

@@ -2,9 +2,7 @@
 
 #include "support/format.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +14,7 @@ enum {
 #else
     LARGE_CHUNK_SIZE = 4 << 20,
 #endif
-    ZEROING_STEP = 1024,
-    ALIGNMENT = alignof(max_align_t)
+    ZEROING_STEP = 1024
 };
 
 struct HdArenaChunk {
@@ -44,11 +41,6 @@ static char *add_chunk(HdArena *arena, size_t size, bool is_zeroed)
     return chunk->bytes;
 }
 
-static size_t padded_size(size_t size)
-{
-    return size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
-}
-
 static size_t chunk_size(const HdArena *arena)
 {
     return arena->is_large ? LARGE_CHUNK_SIZE : CHUNK_SIZE;
@@ -58,7 +50,7 @@ static size_t chunk_size(const HdArena *arena)
 static void zero_ahead(HdArena *arena, size_t padded)
 {
     if (padded > (uintptr_t)arena->chunk_end - (uintptr_t)arena->next) {
-        arena->next = arena->end = add_chunk(arena, chunk_size(arena), false);
+        arena->chunk_start = arena->next = arena->end = add_chunk(arena, chunk_size(arena), false);
         arena->chunk_end = arena->next + chunk_size(arena);
     }
     size_t left = (size_t)(arena->chunk_end - arena->end);
@@ -69,40 +61,21 @@ static void zero_ahead(HdArena *arena, size_t padded)
     arena->end += step;
 }
 
-static void *take(HdArena *arena, size_t size)
-{
-    char *bytes = arena->next;
-    arena->next += padded_size(size);
-    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
-    return bytes;
-}
-
-__attribute__((noinline)) static void *take_more(HdArena *arena, size_t size)
+void *arena_alloc_more(HdArena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
         arena_run_out(arena);
+    size_t padded = arena_padded_size(size);
+    char *bytes;
     if (size <= chunk_size(arena) / 4) {
-        zero_ahead(arena, padded_size(size));
-        return take(arena, size);
+        zero_ahead(arena, padded);
+        bytes = arena->next;
+        arena->next += padded;
+    } else {
+        bytes = add_chunk(arena, padded, true);
     }
-    char *bytes = add_chunk(arena, padded_size(size), true);
     ASAN_UNPOISON_MEMORY_REGION(bytes, size);
     return bytes;
-}
-
-/* What is left is a multiple of the alignment, so it also has room for the padding. */
-void *arena_alloc(HdArena *arena, size_t size)
-{
-    return size < (uintptr_t)arena->end - (uintptr_t)arena->next ? take(arena, size)
-                                                                 : take_more(arena, size);
-}
-
-void *arena_array(HdArena *arena, size_t count, size_t element_size)
-{
-    size_t size;
-    if (__builtin_mul_overflow(count, element_size, &size))
-        arena_run_out(arena);
-    return arena_alloc(arena, size);
 }
 
 void *arena_copy(HdArena *arena, const void *bytes, size_t size)
@@ -111,25 +84,28 @@ void *arena_copy(HdArena *arena, const void *bytes, size_t size)
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
-HdArena *arena_scratch(HdArena *arena)
-{
-    if (!arena->scratch)
-        arena->scratch = ARENA_NEW(arena, HdArena);
-    arena->scratch->out_of_memory = arena->out_of_memory;
-    return arena->scratch;
-}
-
-void arena_free(HdArena *arena)
+void arena_reset(HdArena *arena)
 {
     if (arena->scratch)
         arena_free(arena->scratch);
     arena->scratch = NULL;
-    while (arena->chunks) {
-        HdArenaChunk *chunk = arena->chunks;
-        arena->chunks = chunk->previous;
-        free(chunk);
+    for (HdArenaChunk **link = &arena->chunks; *link;) {
+        HdArenaChunk *chunk = *link;
+        if (chunk->bytes == arena->chunk_start) {
+            ASAN_POISON_MEMORY_REGION(chunk->bytes, (size_t)(arena->chunk_end - chunk->bytes));
+            link = &chunk->previous;
+        } else {
+            *link = chunk->previous;
+            free(chunk);
+        }
     }
-    arena->next = arena->end = arena->chunk_end = NULL;
+    arena->next = arena->end = arena->chunk_start;
+}
+
+void arena_free(HdArena *arena)
+{
+    arena->chunk_start = arena->chunk_end = NULL;
+    arena_reset(arena);
 }
 
 char *arena_strndup(HdArena *arena, const char *text, size_t length)

@@ -40,15 +40,14 @@ static inline uint64_t pack(const unsigned char *bytes, size_t size)
 
 static inline HdMapKey make_key(const void *bytes, size_t size)
 {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     uint32_t extent = (uint32_t)size + 1;
     if (size > SHORT_KEY)
         return (HdMapKey){{.bytes = bytes}, extent, (uint32_t)hash_bytes(bytes, size)};
     uint64_t bits = pack(bytes, size);
-    return (HdMapKey){{bits}, extent, (uint32_t)((bits ^ bits >> 32) * golden_ratio >> 32)};
+    return (HdMapKey){{bits}, extent, hash_number(bits)};
 }
 
-static inline HdMapEntry *probe(const HdMap *map, HdMapKey key)
+__attribute__((always_inline)) static inline HdMapEntry *probe(const HdMap *map, HdMapKey key)
 {
     size_t size = key.extent - 1;
     for (uint32_t i = key.hash;; i++) {
@@ -71,9 +70,14 @@ void map_reserve(HdArena *arena, HdMap *map, uint32_t count)
         return;
     map->entries = ARENA_ARRAY(arena, HdMapEntry, capacity);
     map->capacity = capacity;
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.entries[i].key.extent)
-            *probe(map, old.entries[i].key) = old.entries[i];
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (!old.entries[i].key.extent)
+            continue;
+        uint32_t place = old.entries[i].key.hash;
+        while (map->entries[place & (capacity - 1)].key.extent)
+            place++;
+        map->entries[place & (capacity - 1)] = old.entries[i];
+    }
 }
 
 static inline void *get(const HdMap *map, const void *key, size_t size)
@@ -81,7 +85,8 @@ static inline void *get(const HdMap *map, const void *key, size_t size)
     return map->count ? probe(map, make_key(key, size))->value : NULL;
 }
 
-static inline void **slot(HdArena *arena, HdMap *map, const void *bytes, size_t size)
+__attribute__((always_inline)) static inline void **slot(HdArena *arena, HdMap *map,
+                                                         const void *bytes, size_t size)
 {
     if (map->count >= map->capacity / 2)
         map_reserve(arena, map, map->count + 1);

@@ -15,6 +15,12 @@ typedef struct {
 
 uint64_t hash_bytes(const void *bytes, size_t size);
 
+static inline uint32_t hash_number(uint64_t bits)
+{
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    return (uint32_t)((bits ^ bits >> 32) * golden_ratio >> 32);
+}
+
 /* Makes room for that many keys in all, which saves growing step by step. */
 void map_reserve(HdArena *arena, HdMap *map, uint32_t count);
 /* NULL for a missing key. */

@@ -86,13 +86,24 @@ static bool has_instruction(const HdInst *update, const HdGpuOptions *options)
     return update->combiner != IR_MUL && ir_type_in(update->type, TYS_INT);
 }
 
+static bool updates_part_of_word(const HdInst *inst)
+{
+    return inst->op >= IR_ATOMIC_SWAP && ir_memory_size(inst->memory) < sizeof(int32_t);
+}
+
+static bool is_native(const HdInst *inst, const HdGpuOptions *options)
+{
+    return !updates_part_of_word(inst) &&
+           (inst->op != IR_ATOMIC_UPDATE || has_instruction(inst, options));
+}
+
 static HdValue expand_public(HdBuilder *b, const HdInst *inst, const HdGpuOptions *options)
 {
-    if (inst->op >= IR_ATOMIC_SWAP && ir_memory_size(inst->memory) < sizeof(int32_t))
+    if (is_native(inst, options))
+        return edit_copy(b, inst);
+    if (updates_part_of_word(inst))
         return gpu_update_part(b, inst, gpu_word_around(b, ir_arg(inst, 0)));
-    if (inst->op == IR_ATOMIC_UPDATE && !has_instruction(inst, options))
-        return reduction_update_by_swapping(b, inst, ir_arg(inst, 0), ir_arg(inst, 1));
-    return edit_copy(b, inst);
+    return reduction_update_by_swapping(b, inst, ir_arg(inst, 0), ir_arg(inst, 1));
 }
 
 static HdValue expand_either(HdBuilder *b, const HdInst *inst, const HdGpuOptions *options)
@@ -111,14 +122,18 @@ static HdValue expand_either(HdBuilder *b, const HdInst *inst, const HdGpuOption
 
 bool gpu_expand_atomics(HdFunc *fn, const HdGpuOptions *options)
 {
-    HdSpaces spaces = gpu_infer_spaces(opt_scratch(fn), fn);
+    HdSpaces spaces = {0};
     bool changed = false;
     IR_WALK(inst, &fn->body) {
         if (!gpu_is_atomic_access(inst))
             continue;
+        if (!spaces.by_id)
+            spaces = gpu_infer_spaces(opt_scratch(fn), fn);
         HdSpace space = gpu_space_behind(&spaces, ir_arg(inst, 0));
         /* CUDA allows none on private memory, so a grid kernel is spared the test. */
         bool may_be_private = space == SPACE_GENERIC && !ir_is_grid_kernel(fn);
+        if (space != SPACE_PRIVATE && !may_be_private && is_native(inst, options))
+            continue;
         HdBuilder b = ir_builder_before(fn, inst);
         HdValue old = space == SPACE_PRIVATE ? expand_private(&b, inst)
                       : may_be_private       ? expand_either(&b, inst, options)
@@ -129,6 +144,7 @@ bool gpu_expand_atomics(HdFunc *fn, const HdGpuOptions *options)
             ir_replace(inst, old);
         changed = true;
     }
-    ir_update_all_args(fn);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }

@@ -44,6 +44,7 @@ bool gpu_unroll_loading_loops(HdFunc *fn, uint32_t budget)
     if (!loops.count)
         return false;
     HdPressure pressure = gpu_measure_pressure(fn);
+    bool changed = false;
     VEC_FOR_EACH(c, &loops) {
         uint32_t live = gpu_pressure_in(&pressure, pressure.liveness.spans[c->loop->id]);
         bool is_tiny =
@@ -53,9 +54,11 @@ bool gpu_unroll_loading_loops(HdFunc *fn, uint32_t budget)
             rounds /= 2;
         if (rounds > 1)
             counter_unroll(fn, c, (int)rounds);
+        changed |= rounds > 1;
     }
-    opt_build_ssa(fn);
-    return true;
+    if (changed)
+        opt_build_ssa(fn);
+    return changed;
 }
 
 /* ---- Nests ---- */

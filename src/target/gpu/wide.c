@@ -144,6 +144,7 @@ bool gpu_widen_accesses(HdFunc *fn)
         widen_block(&(HdWidener){.fn = fn, .is_trusted = look.is_trusted},
                     split_by_alignment(fn, look.is_trusted));
     changed |= widen_block(&(HdWidener){.fn = fn}, &fn->body);
-    ir_update_all_args(fn);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }

@@ -155,6 +155,15 @@ static void for_each_function(HdModule *module, void (*visit)(HdFunc *))
             visit(module->symbols.items[i]->func);
 }
 
+/* Then there is nothing to plan, and nothing that linking has brought in to inline. */
+static bool has_only_grid_kernels(const HdModule *module)
+{
+    VEC_FOR_EACH(symbol, &module->symbols)
+        if ((*symbol)->func && !ir_is_grid_kernel((*symbol)->func))
+            return false;
+    return true;
+}
+
 static HdLaunchBounds bounds_of(const HdPtxGridKernels *grids, const HdFunc *fn)
 {
     VEC_FOR_EACH(grid, grids)
@@ -188,7 +197,8 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
     opt_module(program, &gpu.opt);
     opt_refuse_regions(program, target->name, options->defers_refusals ? NULL : diags);
     HdPtxGridKernels grids = ptx_settle_grid_kernels(program, diags, options);
-    HdGpuLaunches launches = gpu_plan(program, &gpu);
+    HdGpuLaunches launches =
+        has_only_grid_kernels(program) ? (HdGpuLaunches){0} : gpu_plan(program, &gpu);
 
     uint32_t version = version_needed(program, options);
     text_printf(out, PTX_HEADING "%u.%u\n.target %s\n.address_size 64\n\n", version / 10,
@@ -200,7 +210,8 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
     for_each_function(program, options->is_standalone ? call_driver : call_helpers);
     if (!ir_link_needed(program, diags, library))
         return;
-    opt_module(program, &gpu.opt);
+    if (!has_only_grid_kernels(program))
+        opt_module(program, &gpu.opt);
     VEC_FOR_EACH(symbol, &program->symbols) {
         HdFunc *fn = (*symbol)->func;
         if (fn && fn->body.first) {

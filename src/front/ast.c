@@ -26,8 +26,10 @@ void ast_visit_expr(const HdVisitor *visitor, HdExpr *expr)
         visit_initializer(visitor, *length);
     if (expr->kind == EXPR_CONDITIONAL)
         ast_visit_expr(visitor, expr->condition);
-    ast_visit_expr(visitor, expr->left);
-    ast_visit_expr(visitor, expr->right);
+    if (expr->left)
+        ast_visit_expr(visitor, expr->left);
+    if (expr->right)
+        ast_visit_expr(visitor, expr->right);
     VEC_FOR_EACH(arg, &expr->args)
         ast_visit_expr(visitor, *arg);
     if (expr->kind == EXPR_SECTION)

@@ -3,6 +3,12 @@
 
 enum { LAST_CODE_POINT = 0x10FFFF };
 
+/* clang-format off */
+const bool char_in_words[UINT8_MAX + 1] = {
+    ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true, ['_'] = true, ['$'] = true,
+    [0x80 ... 0xFF] = true};
+/* clang-format on */
+
 size_t char_read_universal(const char *text, uint32_t *code_point)
 {
     if (text[0] != '\\' || (text[1] != 'u' && text[1] != 'U'))

@@ -13,13 +13,14 @@ static inline bool char_is_digit(char c)
 
 static inline bool char_is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v';
+    return c == ' ' || (c >= '\t' && c <= '\r' && c != '\n');
 }
+
+extern const bool char_in_words[UINT8_MAX + 1];
 
 static inline bool char_is_word(char c)
 {
-    return (unsigned)((c | 0x20) - 'a') < 26 || c == '_' || char_is_digit(c) || c == '$' ||
-           (c & 0x80);
+    return char_in_words[(uint8_t)c];
 }
 
 /* 16 if it is no hexadecimal digit. */

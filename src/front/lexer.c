@@ -111,8 +111,8 @@ static void add_token(Lexer *lexer, HdTokenKind kind, const char *end, HdName *n
         VEC_LAST(&lexer->tokens).loc.line != lexer->line)
         place_tokens(lexer);
     HdSpan span = {(uint32_t)(lexer->at - lexer->text), (uint32_t)(end - lexer->text)};
-    VEC_PUSH(lexer->arena, &lexer->tokens,
-             (HdToken){kind, lexer->file->is_system, lexer->pack, 0, span, name, here(lexer)});
+    *VEC_ADD(lexer->arena, &lexer->tokens) =
+        (HdToken){kind, lexer->file->is_system, lexer->pack, 0, span, name, here(lexer)};
     lexer->at = end;
 }
 
@@ -284,7 +284,8 @@ static HdTokenKind match_punctuator(const char *at, size_t *length)
     } others[] = {{"->", TOKEN_ARROW},    {"...", TOKEN_ELLIPSIS}, {"<:", TOKEN_LBRACKET},
                   {":>", TOKEN_RBRACKET}, {"<%", TOKEN_LBRACE},    {"%>", TOKEN_RBRACE}};
 
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
+    bool may_be_other = at[1] == '>' || at[1] == '.' || at[0] == '<';
+    for (size_t i = 0; may_be_other && i < COUNT_OF(others); i++) {
         const char *text = others[i].text;
         if (at[0] == text[0] && at[1] == text[1] && (!text[2] || at[2] == text[2])) {
             *length = strlen(text);
@@ -306,7 +307,7 @@ static HdTokenKind match_cuda_punctuator(const char *at, size_t *length)
         return TOKEN_SCOPE;
     if (at[0] == '>' && at[1] == '>')
         return TOKEN_GT;
-    return strncmp(at, "<::", 3) == 0 ? TOKEN_LT : match_punctuator(at, length);
+    return at[0] == '<' && at[1] == ':' && at[2] == ':' ? TOKEN_LT : match_punctuator(at, length);
 }
 
 static void lex_token(Lexer *lexer)

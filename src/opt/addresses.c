@@ -87,6 +87,11 @@ static bool expand(HdPolynomial *sum, HdValue value, HdTerm by, int depth)
         return expand(sum, ir_arg(value, 1), by, depth + 1);
     }
     if (is_exact && value->op == IR_MUL) {
+        const HdInst *factor = ir_resolve(ir_arg(value, 1));
+        if (factor->op == IR_CONST) {
+            by.coefficient *= (uint64_t)factor->number;
+            return !by.coefficient || expand(sum, ir_arg(value, 0), by, depth + 1);
+        }
         HdPolynomial right = {.count = 0};
         bool fits = expand(&right, ir_arg(value, 1), by, depth + 1);
         for (uint32_t i = 0; fits && i < right.count; i++)
@@ -150,7 +155,7 @@ static uint32_t own_cost(const HdLastUses *uses, const HdInst *value, const HdIn
 /* ---- From an earlier address ---- */
 
 typedef struct {
-    HdValue pointer;
+    HdValue pointer, root;
     HdPolynomial form;
 } HdCandidate;
 
@@ -203,15 +208,17 @@ static HdValue build_term(HdBuilder *b, const HdTerm *term, const HdInst *loop)
     return ir_binary_const(b, IR_MUL, product, (int64_t)term->coefficient);
 }
 
-static HdValue chain(HdChainer *c, HdInst *access, HdValue address, const HdPolynomial *form)
+static HdValue chain(HdChainer *c, HdInst *access, const HdCandidate *address)
 {
     const HdInst *loop = loop_around(access);
-    uint32_t own = own_cost(&c->uses, address, loop, 0), least = 4 * own;
+    uint32_t own = own_cost(&c->uses, address->pointer, loop, 0), least = 4 * own;
     HdValue pointer = NULL;
     HdPolynomial best = {.count = 0};
-    for (uint32_t i = 1; i <= c->in_scope.count && i <= MAX_CANDIDATES; i++) {
+    for (uint32_t i = 1; i <= c->in_scope.count && i <= MAX_CANDIDATES && least; i++) {
         const HdCandidate *earlier = &c->in_scope.items[c->in_scope.count - i];
-        HdPolynomial step = *form;
+        if (earlier->root != address->root)
+            continue;
+        HdPolynomial step = address->form;
         uint32_t cost = add_multiple(&step, &earlier->form, (HdTerm){UINT64_MAX, {0}})
                             ? step_cost(c, &step, loop)
                             : UINT32_MAX;
@@ -256,11 +263,12 @@ static void chain_in(HdChainer *c, HdBlock *block)
             chain_in(c, arm);
         HdAddress split =
             alias_is_plain_access(inst) ? alias_split(ir_arg(inst, 0)) : (HdAddress){0};
-        HdCandidate own = {split.base, .form.count = 0};
-        if (!own.pointer || !is_worth_chaining(c, own.pointer) ||
-            !expand(&own.form, own.pointer, (HdTerm){1, {0}}, 0))
+        if (!split.base || !is_worth_chaining(c, split.base))
             continue;
-        HdValue cheaper = chain(c, inst, own.pointer, &own.form);
+        HdCandidate own = {split.base, alias_root(split.base), .form.count = 0};
+        if (!expand(&own.form, own.pointer, (HdTerm){1, {0}}, 0))
+            continue;
+        HdValue cheaper = chain(c, inst, &own);
         if (cheaper) {
             HdBuilder b = ir_builder_before(c->fn, inst);
             inst->args.items[0] = ir_offset(&b, cheaper, split.offset);
@@ -306,13 +314,15 @@ static bool carry_in(HdFunc *fn, const HdCounter *c, const HdLastUses *uses, uin
 
 bool opt_carry_addresses(HdFunc *fn, uint32_t most)
 {
-    HdLastUses uses = find_uses(fn);
     VEC(HdCounter) loops = {0};
     IR_WALK(inst, &fn->body) {
         HdCounter c;
         if (inst->op == IR_LOOP && counter_find(inst, &c))
             VEC_PUSH(opt_scratch(fn), &loops, c);
     }
+    if (!loops.count)
+        return false;
+    HdLastUses uses = find_uses(fn);
     bool changed = false;
     VEC_FOR_EACH(c, &loops)
         changed |= carry_in(fn, c, &uses, most);

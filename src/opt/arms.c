@@ -130,7 +130,8 @@ static bool merge_in(HdFunc *fn, HdBlock *block)
 /* It leaves the branches empty, for the simplifier. */
 bool opt_merge_arms(HdFunc *fn)
 {
-    bool changed = merge_in(fn, &fn->body);
-    ir_update_all_args(fn);
+    bool changed = fn->may_hold[IR_IF] && merge_in(fn, &fn->body);
+    if (changed)
+        ir_update_all_args(fn);
     return changed;
 }

@@ -1,9 +1,16 @@
 #include "opt/liveness.h"
 
 typedef struct HdOpenLoop {
-    HdSpan span;
-    const struct HdOpenLoop *outer;
+    uint32_t first;
+    HdValueList kept; /* from before the loop, but not from before the next one out */
+    struct HdOpenLoop *outer;
 } HdOpenLoop;
+
+typedef struct {
+    HdArena *arena;
+    const bool *is_folded;
+    HdLiveness found;
+} HdLivenessWalk;
 
 static void define_all(HdLiveness *l, const HdValueList *values, uint32_t position)
 {
@@ -11,55 +18,58 @@ static void define_all(HdLiveness *l, const HdValueList *values, uint32_t positi
         l->spans[(*value)->id] = (HdSpan){position, position};
 }
 
-static void number_block(HdLiveness *l, const HdBlock *block)
+static void keep_through_loop(HdLivenessWalk *w, HdValue value, HdOpenLoop *loop)
 {
+    HdSpan span = w->found.spans[value->id];
+    while (loop->outer && loop->outer->first > span.first)
+        loop = loop->outer;
+    if (span.last < loop->first)
+        VEC_PUSH(w->arena, &loop->kept, value);
+}
+
+static void use_operands(HdLivenessWalk *w, const HdInst *inst, uint32_t position, HdOpenLoop *loop)
+{
+    for (uint32_t i = 0; i < inst->args.count; i++) {
+        HdValue value = ir_arg(inst, i);
+        if (value->op < IR_PARAM)
+            continue;
+        HdSpan *span = &w->found.spans[value->id];
+        if (loop && loop->first > span->first)
+            keep_through_loop(w, value, loop);
+        span->last = position;
+        if (w->is_folded && w->is_folded[value->id])
+            use_operands(w, value, position, loop);
+    }
+}
+
+static void walk(HdLivenessWalk *w, const HdBlock *block, HdOpenLoop *loop)
+{
+    HdLiveness *l = &w->found;
     for (const HdInst *inst = block->first; inst; inst = inst->next) {
-        uint32_t written = (l->positions[inst->id] = l->end) + 1;
+        uint32_t position = l->end, written = position + 1;
         l->end += 2;
+        l->positions[inst->id] = position;
         l->spans[inst->id] = (HdSpan){written, written};
+        use_operands(w, inst, position, loop);
         if (!inst->construct)
             continue;
         define_all(l, &inst->construct->params, written);
+        HdOpenLoop own = {written, .outer = loop};
         IR_FOR_EACH_ARM(arm, inst)
-            number_block(l, arm);
+            walk(w, arm, inst->op == IR_LOOP ? &own : loop);
         l->spans[inst->id].last = l->end - 1;
+        VEC_FOR_EACH(value, &own.kept)
+            l->spans[(*value)->id].last = l->end - 1;
         define_all(l, &inst->construct->results, l->end + 1);
         l->end += 2;
     }
 }
 
-static void use(HdLiveness *l, const bool *is_folded, const HdInst *value, uint32_t position,
-                const HdOpenLoop *loops)
-{
-    if (value->op < IR_PARAM)
-        return;
-    HdSpan *span = &l->spans[value->id];
-    uint32_t last = position;
-    for (const HdOpenLoop *loop = loops; loop && loop->span.first > span->first; loop = loop->outer)
-        last = loop->span.last;
-    span->last = last > span->last ? last : span->last;
-    if (is_folded && is_folded[value->id])
-        VEC_FOR_EACH(arg, &value->args)
-            use(l, is_folded, *arg, position, loops);
-}
-
-static void find_uses(HdLiveness *l, const bool *is_folded, const HdBlock *block,
-                      const HdOpenLoop *loops)
-{
-    for (const HdInst *inst = block->first; inst; inst = inst->next) {
-        VEC_FOR_EACH(arg, &inst->args)
-            use(l, is_folded, *arg, l->positions[inst->id], loops);
-        HdOpenLoop own = {l->spans[inst->id], loops};
-        IR_FOR_EACH_ARM(arm, inst)
-            find_uses(l, is_folded, arm, inst->op == IR_LOOP ? &own : loops);
-    }
-}
-
 HdLiveness liveness_analyze(HdArena *arena, const HdFunc *fn, const bool *is_folded)
 {
-    HdLiveness l = {ARENA_ARRAY(arena, uint32_t, fn->value_count),
-                    ARENA_ARRAY(arena, HdSpan, fn->value_count), 2};
-    number_block(&l, &fn->body);
-    find_uses(&l, is_folded, &fn->body, NULL);
-    return l;
+    HdLivenessWalk w = {arena, is_folded,
+                        {ARENA_ARRAY(arena, uint32_t, fn->value_count),
+                         ARENA_ARRAY(arena, HdSpan, fn->value_count), 2}};
+    walk(&w, &fn->body, NULL);
+    return w.found;
 }

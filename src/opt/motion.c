@@ -124,6 +124,8 @@ static void sink_in(HdSinker *s, HdBlock *block, uint32_t depth)
 
 bool opt_sink(HdFunc *fn)
 {
+    if (!fn->may_hold[IR_IF])
+        return false;
     HdSinker s = {fn, OPT_TABLE(fn, HdInst *), OPT_TABLE(fn, uint32_t), false};
     sink_in(&s, &fn->body, 0);
     return s.changed;

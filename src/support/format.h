@@ -3,6 +3,12 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
+
+enum { FORMAT_MOST_DIGITS = 20 };
+
+/* Writes the digits alone, and returns where they end. */
+char *format_decimal(char *at, uint64_t number);
 
 /* As vsnprintf, but several times as fast where the format has only plain strings, characters and
  * integers. */

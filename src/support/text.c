@@ -8,45 +8,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static void reserve(HdText *text, size_t more)
+void text_grow(HdText *text, size_t more)
 {
-    if (text->size + more < text->capacity)
-        return;
     size_t capacity = 2 * (text->size + more) + 64;
     char *data = arena_alloc(text->arena, capacity);
     text->capacity = capacity;
     text->data = text->size ? memcpy(data, text->data, text->size) : data;
 }
 
-void text_append(HdText *text, const void *bytes, size_t size)
-{
-    reserve(text, size);
-    if (size)
-        memcpy(text->data + text->size, bytes, size);
-    text->size += size;
-    text->data[text->size] = '\0';
-}
-
-void text_puts(HdText *text, const char *string)
-{
-    text_append(text, string, strlen(string));
-}
-
-void text_putc(HdText *text, char c)
-{
-    reserve(text, 1);
-    text->data[text->size++] = c;
-    text->data[text->size] = '\0';
-}
-
 void text_vprintf(HdText *text, const char *format, va_list args)
 {
-    char small[256];
+    enum { USUAL_ROOM = 32 };
+    text_reserve(text, USUAL_ROOM);
     va_list again;
     va_copy(again, args);
-    int length = format_into(small, sizeof small, format, args);
-    if (length >= 0 && (size_t)length < sizeof small)
-        text_append(text, small, (size_t)length);
+    size_t room = text->capacity - text->size;
+    int length = format_into(text->data + text->size, room, format, args);
+    if (length >= 0 && (size_t)length < room)
+        text->size += (size_t)length;
     else
         text_puts(text, arena_vprintf(text->arena, format, again));
     va_end(again);

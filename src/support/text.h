@@ -18,9 +18,38 @@ typedef struct {
     size_t size, capacity;
 } HdText;
 
-void text_append(HdText *text, const void *bytes, size_t size);
-void text_puts(HdText *text, const char *string);
-void text_putc(HdText *text, char c);
+/* The slow path of text_reserve. */
+void text_grow(HdText *text, size_t more);
+
+/* Makes room for `more` bytes and the NUL. */
+static inline void text_reserve(HdText *text, size_t more)
+{
+    if (text->size + more >= text->capacity)
+        text_grow(text, more);
+}
+
+static inline void text_append(HdText *text, const void *bytes, size_t size)
+{
+    text_reserve(text, size);
+    if (size)
+        memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+static inline void text_puts(HdText *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+static inline void text_putc(HdText *text, char c)
+{
+    text_reserve(text, 1);
+    text->data[text->size++] = c;
+    text->data[text->size] = '\0';
+}
+
+/* No argument may point into the text itself. */
 void text_printf(HdText *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_vprintf(HdText *text, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));

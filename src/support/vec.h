@@ -20,6 +20,13 @@
         (vec)->items[(vec)->count++] = pushed_; \
     } while (0)
 
+/* The place of a new last element, for a large one that is best built there. */
+#define VEC_ADD(arena, vec) \
+    ((vec)->count == (vec)->capacity \
+         ? (void)((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items)) \
+         : (void)0, \
+     &(vec)->items[(vec)->count++])
+
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 
 /* `it` points to each element in turn. The array must not grow meanwhile. */

@@ -101,7 +101,8 @@ PpToken pp_read(Preprocessor *pp)
     PpToken token = context ? *context->rest.at : pp_read_file(pp);
     if (context && token.kind != PP_END)
         context->rest.at++;
-    token.has_space |= has_space;
+    if (has_space)
+        token.has_space = true;
     pp->has_pending_space = false;
     if (token.kind == PP_NAME && token.name->macro && token.name->macro->is_active)
         token.is_painted = true;

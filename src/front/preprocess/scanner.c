@@ -34,7 +34,13 @@ PpSource *pp_splice(Preprocessor *pp, HdBytes text)
 {
     PpSource *source = ARENA_NEW(pp->arena, PpSource);
     char *start = arena_alloc(pp->arena, text.size + 2), *out = start;
-    for (const char *at = text.data, *end = at + text.size, *next; at < end;) {
+    const char *at = text.data, *end = at + text.size;
+    if (text.size && !pp->options->has_trigraphs && !memchr(at, '\r', text.size) &&
+        !memchr(at, '\\', text.size)) {
+        out = mempcpy(out, at, text.size);
+        at = end;
+    }
+    for (const char *next; at < end;) {
         char c = *at++;
         if (c == '?' && pp->options->has_trigraphs && trigraph_at(at - 1, end)) {
             c = trigraph_at(at - 1, end);
@@ -130,7 +136,7 @@ static void skip_block_comment(Preprocessor *pp, PpScanner *scanner)
 }
 
 /* Whether there was any. */
-static bool skip_space(Preprocessor *pp, PpScanner *scanner)
+static inline bool skip_space(Preprocessor *pp, PpScanner *scanner)
 {
     for (const char *start = scanner->at;;) {
         const char *at = scanner->at;
@@ -163,7 +169,7 @@ PpName *pp_intern(Preprocessor *pp, const char *text, size_t length)
     return *slot;
 }
 
-static const char *word_end(const char *at)
+static inline const char *word_end(const char *at)
 {
     for (uint32_t code_point;;) {
         while (char_is_word(*at))

@@ -46,12 +46,12 @@ static HdOrigins *find_origins(HdFunc *fn)
     for (bool changed = true; changed;) {
         changed = false;
         IR_WALK(inst, &fn->body) {
-            for (uint32_t i = 0; i < inst->args.count; i++) {
+            for (uint32_t i = 0; i < inst->args.count && gpu_may_pass_pointers(inst); i++) {
                 const HdInst *to = gpu_pointer_destination(inst, i);
                 HdOrigins more = to ? origins_of(by_id, ir_arg(inst, i)) & ~by_id[to->id] : 0;
                 if (more)
                     by_id[to->id] |= more;
-                changed |= more != 0;
+                changed |= more && inst->op == IR_NEXT;
             }
         }
     }
@@ -61,6 +61,11 @@ static HdOrigins *find_origins(HdFunc *fn)
 /* By C17 6.7.3.1, what is read through such a pointer can only be written through it. */
 bool gpu_mark_restricted_loads(HdFunc *fn)
 {
+    bool has_any = false;
+    VEC_FOR_EACH(arg, &fn->kernel->args)
+        has_any |= (arg->qualifiers & KERNEL_ARG_RESTRICT) != 0;
+    if (!has_any)
+        return false;
     const HdOrigins *by_id = find_origins(fn);
     HdOrigins may_change = FROM_ELSEWHERE;
     IR_WALK(inst, &fn->body) {

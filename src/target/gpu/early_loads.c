@@ -92,9 +92,9 @@ static bool issue_early(HdScheduler *s, HdInst *load)
     return true;
 }
 
-bool gpu_issue_loads_early(HdFunc *fn, uint32_t budget)
+bool gpu_issue_loads_early(HdFunc *fn, const HdPressure *pressure, uint32_t budget)
 {
-    HdScheduler s = {fn, gpu_measure_pressure(fn), gpu_infer_spaces(opt_scratch(fn), fn), budget};
+    HdScheduler s = {fn, *pressure, gpu_infer_spaces(opt_scratch(fn), fn), budget};
     bool changed = false;
     IR_WALK(inst, &fn->body)
         if (is_global_load(&s, inst))

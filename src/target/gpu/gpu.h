@@ -62,15 +62,16 @@ typedef VEC(HdGpuLaunch) HdGpuLaunches;
 /* Grid kernels are in that form already, and get no launch. */
 HdGpuLaunches gpu_plan(HdModule *program, const HdGpuOptions *options);
 void gpu_legalize(HdFunc *fn, const HdGpuOptions *options);
-/* See docs/gpu-optimiser.md. The simplifier would undo some of it. */
-void gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
+/* See docs/gpu-optimiser.md. The simplifier would undo some of it. Returns the highest
+ * pressure that it leaves. */
+uint32_t gpu_tune(HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
 
 /* What ptxas is likely to give a thread. It leaves data in the function's scratch arena. */
 uint32_t gpu_estimate_registers(const HdFunc *fn);
 
 /* A step in occupancy that the kernel fits under, but that ptxas might pass if left alone; or 0. It
  * takes a limit as an invitation, so one with room to spare would do harm. */
-uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds);
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm, HdLaunchBounds bounds);
 
 /* A SHARED, at the start of the function. */
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
@@ -141,6 +142,12 @@ typedef struct {
 
 /* The pointer that an operand becomes, unchanged but for an offset, or NULL. */
 const HdInst *gpu_pointer_destination(const HdInst *inst, uint32_t index);
+
+/* Whether any operand can have such a destination. */
+static inline bool gpu_may_pass_pointers(const HdInst *inst)
+{
+    return inst->type == IR_PTR || inst->op == IR_BREAK || inst->op == IR_LOOP || inst->op == IR_NEXT;
+}
 HdSpace gpu_space_of_variable(const HdGlobal *global);
 HdSpaces gpu_infer_spaces(HdArena *arena, const HdFunc *fn);
 /* That of the pointer's value, which is never SPACE_UNKNOWN; and that of what it points to. */

@@ -77,6 +77,8 @@ static bool starts_from(const HdInst *inner, const HdInst *outer)
 bool gpu_mark_short_nests(HdFunc *fn)
 {
     enum { MAX_OUTER_ROUNDS = 12, MAX_NEST_SIZE = 64 };
+    if (!fn->may_hold[IR_LOOP])
+        return false;
     bool changed = false;
     IR_WALK(inner, &fn->body) {
         HdInst *outer = inner->op == IR_LOOP && !inner->number ? ir_parent(inner) : NULL;

@@ -101,12 +101,18 @@ HdOccupancy gpu_occupancy(uint32_t sm, HdKernelDemand demand)
 
 uint32_t gpu_most_registers(uint32_t sm, HdKernelDemand demand, uint32_t blocks)
 {
-    for (uint32_t step = MAX_REGISTERS + 1; step > 0; step -= REGISTER_STEP) {
+    uint32_t most = 0;
+    for (uint32_t low = 1, high = (MAX_REGISTERS + 1) / REGISTER_STEP; low <= high;) {
+        uint32_t middle = (low + high) / 2, step = middle * REGISTER_STEP;
         demand.registers = step > MAX_REGISTERS ? MAX_REGISTERS : step;
-        if (gpu_occupancy(sm, demand).blocks >= blocks)
-            return demand.registers;
+        if (gpu_occupancy(sm, demand).blocks >= blocks) {
+            most = demand.registers;
+            low = middle + 1;
+        } else {
+            high = middle - 1;
+        }
     }
-    return 0;
+    return most;
 }
 
 uint32_t gpu_most_shared(uint32_t sm, HdKernelDemand demand, uint32_t blocks)

@@ -44,7 +44,7 @@ static bool is_folded(const HdInst *inst)
 }
 
 /* Predicates have registers of their own. */
-static void count_value(const HdFunc *fn, HdPressure *p, const HdInst *value)
+static inline void count_value(const HdFunc *fn, HdPressure *p, const HdInst *value)
 {
     HdSpan span = p->liveness.spans[value->id];
     bool takes_none = (p->is_free[value->id] = is_free(fn, p->is_free, value)) ||
@@ -95,22 +95,26 @@ void gpu_add_pressure(HdPressure *pressure, HdSpan span, uint32_t registers)
         pressure->by_place[i] += registers;
 }
 
+static uint32_t registers_for(uint32_t peak)
+{
+    return peak + OVERHEAD < MOST_REGISTERS ? peak + OVERHEAD : MOST_REGISTERS;
+}
+
 uint32_t gpu_estimate_registers(const HdFunc *fn)
 {
-    uint32_t registers = gpu_measure_pressure(fn).peak + OVERHEAD;
-    return registers < MOST_REGISTERS ? registers : MOST_REGISTERS;
+    return registers_for(gpu_measure_pressure(fn).peak);
 }
 
-static HdKernelDemand demand_of(const HdFunc *fn, HdLaunchBounds bounds)
+static HdKernelDemand demand_of(uint32_t peak, HdLaunchBounds bounds)
 {
     return (HdKernelDemand){bounds.max_threads ? bounds.max_threads : TYPICAL_BLOCK,
-                            gpu_estimate_registers(fn), 0};
+                            registers_for(peak), 0};
 }
 
-uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds)
+uint32_t gpu_choose_budget(uint32_t peak, const HdGpuOptions *options, HdLaunchBounds bounds)
 {
     uint32_t sm = options->sm ? options->sm : TYPICAL_SM;
-    HdKernelDemand demand = demand_of(fn, bounds);
+    HdKernelDemand demand = demand_of(peak, bounds);
     uint32_t blocks = gpu_occupancy(sm, demand).blocks;
     uint32_t below = gpu_most_registers(sm, demand, blocks + 1);
     if (below && demand.registers <= below + below / NEAR_A_STEP)
@@ -130,13 +134,15 @@ static bool hides_registers(const HdInst *inst)
            (inst->op >= IR_FORM_WARP && inst->op <= IR_ASM);
 }
 
-uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t sm, HdLaunchBounds bounds)
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm, HdLaunchBounds bounds)
 {
+    HdKernelDemand demand = demand_of(pressure, bounds);
+    uint32_t blocks = gpu_occupancy(sm, demand).blocks;
+    uint32_t most = blocks ? gpu_most_registers(sm, demand, blocks) : 0;
+    if (most >= MOST_REGISTERS || most >= demand.registers + GREED)
+        return 0;
     IR_WALK(inst, &kernel->body)
         if (hides_registers(inst))
             return 0;
-    HdKernelDemand demand = demand_of(kernel, bounds);
-    uint32_t blocks = gpu_occupancy(sm, demand).blocks;
-    uint32_t most = blocks ? gpu_most_registers(sm, demand, blocks) : 0;
-    return most < MOST_REGISTERS && most < demand.registers + GREED ? most : 0;
+    return most;
 }

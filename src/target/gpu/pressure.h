@@ -20,4 +20,4 @@ void gpu_add_pressure(HdPressure *pressure, HdSpan span, uint32_t registers);
 
 /* The most pressure that the passes may leave. It is below the present one if that is only just
  * above a step in occupancy. */
-uint32_t gpu_choose_budget(const HdFunc *fn, const HdGpuOptions *options, HdLaunchBounds bounds);
+uint32_t gpu_choose_budget(uint32_t peak, const HdGpuOptions *options, HdLaunchBounds bounds);

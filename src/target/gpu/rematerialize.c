@@ -54,9 +54,9 @@ static HdValue recompute(const HdRematerializer *r, HdBuilder *b, const HdInst *
     return copy;
 }
 
-bool gpu_rematerialize(HdFunc *fn, uint32_t budget)
+bool gpu_rematerialize(HdFunc *fn, const HdPressure *pressure, uint32_t budget)
 {
-    HdRematerializer r = {fn, gpu_measure_pressure(fn), 0, fn->value_count, OPT_TABLE(fn, bool)};
+    HdRematerializer r = {fn, *pressure, 0, fn->value_count, OPT_TABLE(fn, bool)};
     if (r.pressure.peak <= budget || r.pressure.peak > budget + MAX_EXCESS)
         return false;
     while (r.pressure.by_place[r.fullest] < r.pressure.peak)

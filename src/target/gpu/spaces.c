@@ -3,7 +3,7 @@
 
 typedef struct {
     uint8_t *by_id;
-    bool changed;
+    bool changed; /* a loop's parameter, after the walk had passed its uses */
 } HdSpaceFlow;
 
 HdSpace gpu_space_of_variable(const HdGlobal *global)
@@ -24,12 +24,12 @@ static HdSpace space_so_far(const uint8_t *by_id, const HdInst *pointer)
     }
 }
 
-static void meet(HdSpaceFlow *f, const HdInst *value, HdSpace space)
+static bool meet(HdSpaceFlow *f, const HdInst *value, HdSpace space)
 {
     HdSpace old = f->by_id[value->id];
     HdSpace met = !old || old == space ? space : !space ? old : SPACE_GENERIC;
-    f->changed |= met != old;
     f->by_id[value->id] = (uint8_t)met;
+    return met != old;
 }
 
 const HdInst *gpu_pointer_destination(const HdInst *inst, uint32_t index)
@@ -58,9 +58,11 @@ static HdSpace space_of_new_pointer(const HdSpaceFlow *f, const HdInst *inst)
 
 static void flow_through(HdSpaceFlow *f, const HdInst *inst)
 {
-    for (uint32_t i = 0; i < inst->args.count; i++)
-        if (gpu_pointer_destination(inst, i))
-            meet(f, gpu_pointer_destination(inst, i), space_so_far(f->by_id, ir_arg(inst, i)));
+    for (uint32_t i = 0; i < inst->args.count && gpu_may_pass_pointers(inst); i++) {
+        const HdInst *to = gpu_pointer_destination(inst, i);
+        if (to && meet(f, to, space_so_far(f->by_id, ir_arg(inst, i))))
+            f->changed |= inst->op == IR_NEXT;
+    }
     if (ir_scalar_of(inst->type) == IR_PTR && inst->op != IR_PTRADD && inst->op != IR_SELECT)
         meet(f, inst, space_of_new_pointer(f, inst));
 }
@@ -109,6 +111,8 @@ HdSpaces gpu_infer_spaces(HdArena *arena, const HdFunc *fn)
     /* Any function or variable of a CUDA program may hand out an address in another space. */
     HdSpaces spaces = {f.by_id,
                        fn->kernel && !ir_is_grid_kernel(fn) ? SPACE_GLOBAL : SPACE_GENERIC};
+    if (spaces.behind_generic == SPACE_GENERIC)
+        return spaces;
     IR_WALK(inst, &fn->body)
         if (leaks(&spaces, inst))
             spaces.behind_generic = SPACE_GENERIC;

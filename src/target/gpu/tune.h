@@ -4,7 +4,8 @@
 #include "opt/edit.h"
 #include "target/gpu/pressure.h"
 
-typedef bool HdBudgetedPass(HdFunc *fn, uint32_t budget);
-
 HdPass gpu_mark_short_nests;
-HdBudgetedPass gpu_unroll_loading_loops, gpu_issue_loads_early, gpu_rematerialize;
+bool gpu_unroll_loading_loops(HdFunc *fn, uint32_t budget);
+/* If these change anything, the pressure has to be measured again. */
+bool gpu_issue_loads_early(HdFunc *fn, const HdPressure *pressure, uint32_t budget);
+bool gpu_rematerialize(HdFunc *fn, const HdPressure *pressure, uint32_t budget);

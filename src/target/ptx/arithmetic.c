@@ -83,13 +83,15 @@ static const HdPtxForm forms[IR_OP_COUNT] = {
 
 static void print_plain(HdPtxPrinter *p, const HdInst *inst)
 {
-    HdText operands = {.arena = p->arena};
+    static const char *const formats[] = {"%s.%s %s, %s", "%s.%s %s, %s, %s",
+                                          "%s.%s %s, %s, %s, %s"};
+    const char *operands[COUNT_OF(formats)] = {0};
     uint32_t count = expand_has_fallback(inst->op) ? 1 : inst->args.count;
     for (uint32_t i = 0; i < count; i++)
-        text_printf(&operands, ", %s", ptx_operand(p, ir_arg(inst, i)));
+        operands[i] = ptx_operand(p, ir_arg(inst, i));
     const HdPtxForm *form = &forms[inst->op];
-    ptx_emit(p, "%s.%s %s%s", form->name, ptx_type(p, ir_arg(inst, 0)->type, form->kind),
-             ptx_register(p, inst), text_string(&operands));
+    ptx_emit(p, formats[count - 1], form->name, ptx_type(p, ir_arg(inst, 0)->type, form->kind),
+             ptx_register(p, inst), operands[0], operands[1], operands[2]);
 }
 
 static void print_conversion(HdPtxPrinter *p, const HdInst *inst)

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { BYTES_PER_VALUE = 10 };
+
 static void print_block(HdPtxPrinter *p, const HdBlock *block);
 
 static void print_location(HdPtxPrinter *p, HdLoc loc)
@@ -79,10 +81,10 @@ static bool is_overwritten(HdPtxPrinter *p, const HdInst *next, const HdInst *va
 }
 
 /* A loop's last test. ptxas only sees a counted loop in one whose back edge is that branch. Returns
- * false for any other instruction. */
+ * false for any other IF. */
 static bool print_latch(HdPtxPrinter *p, const HdInst *branch)
 {
-    if (branch->op != IR_IF || branch->next->op != IR_NEXT || branch->construct->results.count ||
+    if (branch->next->op != IR_NEXT || branch->construct->results.count ||
         !is_only_a_jump(ir_arm(branch, 0)) || !is_only_a_jump(ir_arm(branch, 1)) ||
         ir_arm(branch, 0)->first->target == branch || ir_arm(branch, 1)->first->target != branch ||
         is_overwritten(p, branch->next, ptx_predicate_of(ir_arg(branch, 0), &(bool){false})))
@@ -173,7 +175,7 @@ static void print_block(HdPtxPrinter *p, const HdBlock *block)
         if (!p->is_needed[inst->id])
             continue;
         print_location(p, inst->loc);
-        if (print_latch(p, inst))
+        if (inst->op == IR_IF && print_latch(p, inst))
             return;
         if (inst->construct)
             print_construct(p, inst);
@@ -219,7 +221,8 @@ static uint32_t register_limit(const HdPtxPrinter *p)
     uint32_t asked = opt_register_limit(p->fn);
     if (asked || bounds.min_blocks || !opt_is_enabled(&p->options->opt, PASS_REGISTER_LIMIT))
         return asked;
-    return gpu_choose_register_limit(p->fn, p->options->target->sm, bounds);
+    const uint32_t *pressure = map_get_pointer(&p->pressures, p->fn);
+    return gpu_choose_register_limit(p->fn, *pressure, p->options->target->sm, bounds);
 }
 
 static void print_bounds(HdPtxPrinter *p)
@@ -275,6 +278,7 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
 {
     p->fn = fn;
     p->prologue = p->body = (HdText){.arena = p->arena};
+    text_reserve(&p->body, BYTES_PER_VALUE * (size_t)fn->value_count);
     p->spaces = gpu_infer_spaces(p->arena, fn);
     p->use_counts = edit_count_uses(fn, &fn->body);
     p->registers = ARENA_ARRAY(p->arena, const char *, fn->value_count);
@@ -300,5 +304,5 @@ void ptx_print_function(HdPtxPrinter *p, HdFunc *fn)
     text_puts(p->out, text_string(&p->prologue));
     text_append(p->out, p->body.data, p->body.size);
     text_puts(p->out, "}\n\n");
-    arena_free(p->arena);
+    arena_reset(p->arena);
 }

@@ -1,11 +1,13 @@
 /* Names, registers and immediates. A pointer's register holds an address in its own space. */
 #include "target/ptx/printer.h"
 
+#include "support/format.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 static const struct {
-    const char *prefix, *type;
+    char prefix[4], type[5];
 } classes[IR_SCALAR_COUNT] = {
     [IR_BOOL] = {"%p", "pred"}, [IR_I32] = {"%r", "b32"},  [IR_I64] = {"%rd", "b64"},
     [IR_F32] = {"%f", "f32"},   [IR_F64] = {"%fd", "f64"}, [IR_PTR] = {"%a", "b64"},
@@ -71,7 +73,11 @@ void ptx_emit_trap(HdPtxPrinter *p)
 const char *ptx_type(HdPtxPrinter *p, HdIrType type, char kind)
 {
     const char *name = classes[ir_scalar_of(type)].type;
-    return name[0] == 'b' ? PTX_FORMAT(p, "%c%s", kind, name + 1) : name;
+    if (name[0] != 'b' || kind == 'b')
+        return name;
+    char *other = arena_copy(p->arena, name, sizeof classes->type);
+    other[0] = kind;
+    return other;
 }
 
 const char *ptx_space_suffix(HdSpace space)
@@ -85,8 +91,11 @@ const char *ptx_space_suffix(HdSpace space)
 
 const char *ptx_temporary(HdPtxPrinter *p, HdIrType type)
 {
-    return PTX_FORMAT(p, "%s%u", classes[ir_scalar_of(type)].prefix,
-                      p->register_counts[ir_scalar_of(type)]++);
+    const char *prefix = classes[ir_scalar_of(type)].prefix;
+    char *name = arena_alloc(p->arena, sizeof classes->prefix + FORMAT_MOST_DIGITS);
+    memcpy(name, prefix, sizeof classes->prefix);
+    format_decimal(name + (prefix[2] ? 3 : 2), p->register_counts[ir_scalar_of(type)]++);
+    return name;
 }
 
 bool ptx_is_short_pointer(const HdPtxPrinter *p, const HdInst *value)

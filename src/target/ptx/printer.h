@@ -9,12 +9,13 @@
 typedef struct HdPtxClass HdPtxClass;
 
 typedef struct {
-    HdArena *arena; /* freed after each function */
+    HdArena *arena; /* emptied after each function */
     HdModule *module;
     HdDiags *diags;
     const HdPtxOptions *options;
     HdText *out;
     HdMap grid_kernels; /* an HdPtxGridKernel by symbol */
+    HdMap pressures;    /* by function: what gpu_tune has returned */
     HdMap file_numbers;
     VEC(const char *) files;
 

@@ -98,7 +98,7 @@ static uint32_t needs_of(const HdFunc *kernel)
 
 /* ---- The module ---- */
 
-static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids, HdDiags *diags,
+static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids, HdMap pressures, HdDiags *diags,
                           const HdPtxOptions *options)
 {
     HdText functions = {.arena = module->arena};
@@ -106,7 +106,7 @@ static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids
                       .module = module,
                       .diags = diags,
                       .options = options,
-                      .out = &functions};
+                      .out = &functions, .pressures = pressures};
     VEC_FOR_EACH(grid, grids)
         map_put_pointer(module->arena, &p.grid_kernels, grid->fn->symbol, grid);
     VEC_FOR_EACH(symbol, &module->symbols)
@@ -212,11 +212,13 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
         return;
     if (!has_only_grid_kernels(program))
         opt_module(program, &gpu.opt);
+    HdMap pressures = {0};
     VEC_FOR_EACH(symbol, &program->symbols) {
         HdFunc *fn = (*symbol)->func;
         if (fn && fn->body.first) {
             gpu_legalize(fn, &gpu);
-            gpu_tune(fn, &gpu, bounds_of(&grids, fn));
+            uint32_t peak = gpu_tune(fn, &gpu, bounds_of(&grids, fn));
+            map_put_pointer(program->arena, &pressures, fn, arena_copy(program->arena, &peak, sizeof peak));
         }
     }
     VEC_FOR_EACH(symbol, &program->symbols)
@@ -225,7 +227,7 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
             OPT_RUN((*symbol)->func, &gpu.opt, opt_mark_uniform_branches);
     if (options->report)
         report_kernels(options->report, &launches, &grids);
-    print_symbols(out, program, &grids, diags, options);
+    print_symbols(out, program, &grids, pressures, diags, options);
 }
 
 uint32_t ptx_version_of(const char *module)

@@ -26,10 +26,20 @@ bool alias_are_distinct_objects(const HdInst *a, const HdInst *b)
             b->symbol->global->space != GLOBAL_DYNAMIC_SHARED);
 }
 
+/* Strength reduction can make a chain of offsets as long as the function. A pointer from the middle
+ * of one is distinct from no object, so to stop there is safe. */
+static HdValue nearby_root(HdValue pointer)
+{
+    enum { MAX_STEPS = 24 };
+    for (int steps = 0; pointer->op == IR_PTRADD && steps < MAX_STEPS; steps++)
+        pointer = ir_resolve(ir_arg(pointer, 0));
+    return pointer;
+}
+
 HdFootprint alias_footprint(const HdInst *access)
 {
     HdAddress at = alias_split(ir_arg(access, 0));
-    HdValue root = alias_root(at.base);
+    HdValue root = nearby_root(at.base);
     const HdGlobal *global = root->op == IR_GLOBAL ? root->symbol->global : NULL;
     bool is_fixed =
         (access->flags & IR_INVARIANT) || (global && ((global->is_constant && !global->is_mapped) ||

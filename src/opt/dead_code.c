@@ -1,5 +1,8 @@
 /* Remove what no effect depends on, including values that only feed themselves around a loop, and
- * symbols that nothing reaches. Constructs always stay; the simplifier removes the empty ones. */
+ * symbols that nothing reaches. Constructs always stay; the simplifier removes the empty ones.
+ *
+ * A walk backwards meets every use before its definition, except round a loop. What is live only by
+ * that way is then found with a work list. */
 #include "opt/edit.h"
 #include "opt/passes.h"
 
@@ -10,15 +13,17 @@ typedef struct {
     bool *is_live;
     uint32_t *position; /* of a parameter or result among its construct's */
     HdValueList *jumps; /* by construct: what gives it its results */
-    HdValue *pending;   /* the top of a stack with room for every value */
+    HdValueList pending;
+    HdValueList doubtful, constructs; /* the former were not live when the walk met them */
+    uint32_t size;
 } HdMarking;
 
-static inline void mark(HdMarking *l, HdValue value)
+static void mark(HdMarking *l, HdValue value)
 {
     if (l->is_live[value->id])
         return;
     l->is_live[value->id] = true;
-    *l->pending++ = value;
+    VEC_PUSH(l->scratch, &l->pending, value);
 }
 
 static void mark_sources_of_param(HdMarking *l, const HdInst *param)
@@ -30,6 +35,12 @@ static void mark_sources_of_param(HdMarking *l, const HdInst *param)
     mark(l, ir_arg(loop, ir_first_carried_arg(loop) + index));
     if (ir_arm(loop, 0)->last->op == IR_NEXT)
         mark(l, ir_arg(ir_arm(loop, 0)->last, index));
+}
+
+/* Those of a loop that are not its carried values. */
+static uint32_t own_arg_count(const HdInst *inst)
+{
+    return edit_is_loop(inst) ? ir_first_carried_arg(inst) : inst->args.count;
 }
 
 static void mark_sources(HdMarking *l, const HdInst *value)
@@ -44,17 +55,70 @@ static void mark_sources(HdMarking *l, const HdInst *value)
         VEC_FOR_EACH(jump, &l->jumps[value->owner->id])
             mark(l, ir_arg(*jump, l->position[value->id]));
     } else if (value->op != IR_BREAK && value->op != IR_NEXT) {
-        uint32_t count = edit_is_loop(value) ? ir_first_carried_arg(value) : value->args.count;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < own_arg_count(value); i++)
             mark(l, ir_arg(value, i));
     }
 }
 
-static void note_positions(HdMarking *l, const HdValueList *values)
+/* ---- The walk ---- */
+
+static void note_positions(HdMarking *l, const HdValueList *values, bool needs_list)
 {
-    for (uint32_t i = 0; i < values->count; i++)
-        l->position[values->items[i]->id] = i;
+    for (uint32_t i = 0; i < values->count; i++) {
+        HdValue value = values->items[i];
+        l->position[value->id] = i;
+        if (needs_list && l->is_live[value->id])
+            VEC_PUSH(l->scratch, &l->pending, value);
+    }
+    l->size += values->count;
 }
+
+static void walk_jump(HdMarking *l, HdInst *jump)
+{
+    if (jump->args.count)
+        VEC_PUSH(l->scratch, &l->jumps[jump->target->id], jump);
+    for (uint32_t i = 0; i < jump->args.count; i++)
+        l->is_live[ir_arg(jump, i)->id] |=
+            l->is_live[jump->target->construct->results.items[i]->id];
+}
+
+static void walk_back(HdMarking *l, HdFunc *fn, const HdBlock *block);
+
+static void walk_construct(HdMarking *l, HdFunc *fn, HdInst *inst)
+{
+    IR_FOR_EACH_ARM(arm, inst)
+        walk_back(l, fn, arm);
+    note_positions(l, &inst->construct->params, true);
+    note_positions(l, &inst->construct->results, inst->op == IR_WORKSHARE);
+    if (inst->construct->params.count || inst->construct->results.count)
+        VEC_PUSH(l->scratch, &l->constructs, inst);
+}
+
+static void walk_back(HdMarking *l, HdFunc *fn, const HdBlock *block)
+{
+    bool *is_live = l->is_live;
+    for (HdInst *inst = block->last; inst; inst = inst->previous) {
+        if (!is_live[inst->id] && !edit_has_effect(inst)) {
+            VEC_PUSH(l->scratch, &l->doubtful, inst);
+            continue;
+        }
+        is_live[inst->id] = fn->may_hold[inst->op] = true;
+        l->size++;
+        uint32_t count = inst->args.count;
+        if (inst->construct) {
+            walk_construct(l, fn, inst);
+            count = own_arg_count(inst);
+        } else if (inst->op == IR_BREAK || inst->op == IR_NEXT) {
+            if (inst->op == IR_BREAK)
+                walk_jump(l, inst);
+            continue;
+        }
+        for (const HdValue *arg = inst->args.items, *end = arg + count; arg < end; arg++)
+            is_live[(*arg)->id] = true;
+    }
+}
+
+/* ---- Removing ---- */
 
 /* Which of `values`, from `first` on, are live; NULL if all are. */
 static bool *find_live(HdMarking *l, const HdValueList *values, uint32_t first)
@@ -98,42 +162,32 @@ static void close_gaps(HdFunc *fn, uint32_t live_count)
 
 bool opt_remove_dead_code(HdFunc *fn)
 {
-    HdValue *stack = OPT_TABLE(fn, HdValue);
     HdMarking l = {.scratch = opt_scratch(fn),
                    .is_live = OPT_TABLE(fn, bool),
                    .position = OPT_TABLE(fn, uint32_t),
-                   .jumps = OPT_TABLE(fn, HdValueList),
-                   .pending = stack};
-    IR_WALK(inst, &fn->body) {
-        if (!edit_has_effect(inst))
-            continue;
-        mark(&l, inst);
-        if (inst->op == IR_BREAK && inst->args.count)
-            VEC_PUSH(l.scratch, &l.jumps[inst->target->id], inst);
-        if (inst->construct) {
-            note_positions(&l, &inst->construct->params);
-            note_positions(&l, &inst->construct->results);
-        }
-    }
-    uint32_t live_count = 0;
-    for (; l.pending > stack; live_count++)
-        mark_sources(&l, *--l.pending);
+                   .jumps = OPT_TABLE(fn, HdValueList)};
+    memset(fn->may_hold, 0, sizeof fn->may_hold);
+    walk_back(&l, fn, &fn->body);
+    while (l.pending.count)
+        mark_sources(&l, l.pending.items[--l.pending.count]);
 
     bool changed = false;
-    memset(fn->may_hold, 0, sizeof fn->may_hold);
-    IR_WALK(inst, &fn->body) {
-        if (!l.is_live[inst->id]) {
-            ir_remove(inst);
+    VEC_FOR_EACH(inst, &l.doubtful) {
+        if (l.is_live[(*inst)->id]) {
+            fn->may_hold[(*inst)->op] = true;
+            l.size++;
+        } else {
+            ir_remove(*inst);
             changed = true;
-            continue;
         }
-        fn->may_hold[inst->op] = true;
-        if (inst->construct)
-            changed |= sweep_construct(&l, inst);
     }
-    close_gaps(fn, live_count);
+    VEC_FOR_EACH(construct, &l.constructs)
+        changed |= sweep_construct(&l, *construct);
+    close_gaps(fn, l.size);
     return changed;
 }
+
+/* ---- Symbols ---- */
 
 typedef struct {
     HdArena *scratch;

@@ -37,7 +37,7 @@ static void hoist_from_block(HdHoister *h, HdBlock *block, uint32_t floor)
     uint32_t depth = h->open.count;
     IR_FOR_EACH_INST(inst, block) {
         h->depth[inst->id] = depth;
-        if (edit_is_speculatable(inst))
+        if (depth > floor && edit_is_speculatable(inst))
             hoist_speculatively(h, inst, floor);
         if (!inst->construct)
             continue;
@@ -55,20 +55,28 @@ static void hoist_from_block(HdHoister *h, HdBlock *block, uint32_t floor)
 static bool has_invariant_operands(const HdInst *inst, const HdInst *loop)
 {
     VEC_FOR_EACH(arg, &inst->args)
-        if (ir_is_inside(*arg, loop))
+        if ((*arg)->block == ir_arm(loop, 0) || ir_is_inside(*arg, loop))
             return false;
     return true;
 }
 
-static bool hoist_load(HdFunc *fn, HdInst *load, HdInst *loop, const HdValueList *writes)
+typedef struct {
+    HdInst *inst;
+    HdFootprint footprint;
+} HdWrite;
+
+typedef VEC(HdWrite) HdWrites;
+
+static bool hoist_load(HdFunc *fn, HdInst *load, HdInst *loop, const HdWrites *writes)
 {
     HdValueList stores = {0};
+    HdFootprint seen = alias_footprint(load);
     VEC_FOR_EACH(write, writes) {
-        if (!alias_may_clobber(*write, load))
+        if (!alias_may_overwrite(&write->footprint, &seen))
             continue;
-        if (!alias_is_plain_access(*write) || !alias_is_same_place(*write, load))
+        if (!alias_is_plain_access(write->inst) || !alias_is_same_place(write->inst, load))
             return false;
-        VEC_PUSH(opt_scratch(fn), &stores, *write);
+        VEC_PUSH(opt_scratch(fn), &stores, write->inst);
     }
     HdBuilder before = ir_builder_before(fn, loop);
     if (stores.count == 0) {
@@ -98,21 +106,22 @@ static bool may_stop(const HdInst *inst)
 
 static bool hoist_unspeculatable(HdFunc *fn, HdInst *loop)
 {
-    HdValueList writes = {0};
+    HdWrites writes = {0};
     IR_WALK(inst, ir_arm(loop, 0))
-        if (ir_has(inst, OP_WRITES | OP_SYNCHRONISES))
-            VEC_PUSH(opt_scratch(fn), &writes, inst);
+        if (alias_writes(inst))
+            VEC_PUSH(opt_scratch(fn), &writes, (HdWrite){inst, alias_written_by(inst)});
 
     bool changed = false;
     IR_FOR_EACH_INST(inst, ir_arm(loop, 0)) {
         ir_update_args(inst);
         if (may_stop(inst))
             break;
-        if (!has_invariant_operands(inst, loop))
+        bool is_load = inst->op == IR_LOAD && alias_is_plain_access(inst);
+        if (!(is_load || ir_has(inst, OP_PURE)) || !has_invariant_operands(inst, loop))
             continue;
-        if (inst->op == IR_LOAD && alias_is_plain_access(inst)) {
+        if (is_load) {
             changed |= hoist_load(fn, inst, loop, &writes);
-        } else if (ir_has(inst, OP_PURE)) {
+        } else {
             HdBuilder before = ir_builder_before(fn, loop);
             edit_move(&before, inst);
             changed = true;

@@ -67,7 +67,8 @@ static void walk(HdLivenessWalk *w, const HdBlock *block, HdOpenLoop *loop)
 
 HdLiveness liveness_analyze(HdArena *arena, const HdFunc *fn, const bool *is_folded)
 {
-    HdLivenessWalk w = {arena, is_folded,
+    HdLivenessWalk w = {arena,
+                        is_folded,
                         {ARENA_ARRAY(arena, uint32_t, fn->value_count),
                          ARENA_ARRAY(arena, HdSpan, fn->value_count), 2}};
     walk(&w, &fn->body, NULL);

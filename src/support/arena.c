@@ -16,6 +16,8 @@ enum {
 #endif
     ZEROING_STEP = 1024
 };
+/* glibc's malloc keeps twice its largest freed block for reuse, if that has under 32 MiB. */
+enum { LARGEST_CHUNK_SIZE = 31 << 20 };
 
 struct HdArenaChunk {
     HdArenaChunk *previous;
@@ -41,17 +43,22 @@ static char *add_chunk(HdArena *arena, size_t size, bool is_zeroed)
     return chunk->bytes;
 }
 
+/* Of the next chunk. */
 static size_t chunk_size(const HdArena *arena)
 {
-    return arena->is_large ? LARGE_CHUNK_SIZE : CHUNK_SIZE;
+    if (!arena->is_large)
+        return CHUNK_SIZE;
+    size_t larger = 4 * ((uintptr_t)arena->chunk_end - (uintptr_t)arena->chunk_start);
+    return !larger ? LARGE_CHUNK_SIZE : larger < LARGEST_CHUNK_SIZE ? larger : LARGEST_CHUNK_SIZE;
 }
 
 /* A chunk is zeroed a step at a time, since a pass's scratch arena seldom needs much of one. */
 static void zero_ahead(HdArena *arena, size_t padded)
 {
     if (padded > (uintptr_t)arena->chunk_end - (uintptr_t)arena->next) {
-        arena->chunk_start = arena->next = arena->end = add_chunk(arena, chunk_size(arena), false);
-        arena->chunk_end = arena->next + chunk_size(arena);
+        size_t size = chunk_size(arena);
+        arena->chunk_start = arena->next = arena->end = add_chunk(arena, size, false);
+        arena->chunk_end = arena->next + size;
     }
     size_t left = (size_t)(arena->chunk_end - arena->end);
     size_t step = padded + ZEROING_STEP < left ? padded + ZEROING_STEP : left;

@@ -23,7 +23,8 @@
 /* The place of a new last element, for a large one that is best built there. */
 #define VEC_ADD(arena, vec) \
     ((vec)->count == (vec)->capacity \
-         ? (void)((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items)) \
+         ? (void)((vec)->items = \
+                      vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items)) \
          : (void)0, \
      &(vec)->items[(vec)->count++])
 

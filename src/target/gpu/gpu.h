@@ -71,7 +71,8 @@ uint32_t gpu_estimate_registers(const HdFunc *fn);
 
 /* A step in occupancy that the kernel fits under, but that ptxas might pass if left alone; or 0. It
  * takes a limit as an invitation, so one with room to spare would do harm. */
-uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm, HdLaunchBounds bounds);
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm,
+                                   HdLaunchBounds bounds);
 
 /* A SHARED, at the start of the function. */
 HdValue gpu_shared_object(HdFunc *fn, uint64_t size, uint32_t align);
@@ -146,7 +147,8 @@ const HdInst *gpu_pointer_destination(const HdInst *inst, uint32_t index);
 /* Whether any operand can have such a destination. */
 static inline bool gpu_may_pass_pointers(const HdInst *inst)
 {
-    return inst->type == IR_PTR || inst->op == IR_BREAK || inst->op == IR_LOOP || inst->op == IR_NEXT;
+    return inst->type == IR_PTR || inst->op == IR_BREAK || inst->op == IR_LOOP ||
+           inst->op == IR_NEXT;
 }
 HdSpace gpu_space_of_variable(const HdGlobal *global);
 HdSpaces gpu_infer_spaces(HdArena *arena, const HdFunc *fn);

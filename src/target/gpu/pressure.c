@@ -134,7 +134,8 @@ static bool hides_registers(const HdInst *inst)
            (inst->op >= IR_FORM_WARP && inst->op <= IR_ASM);
 }
 
-uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm, HdLaunchBounds bounds)
+uint32_t gpu_choose_register_limit(const HdFunc *kernel, uint32_t pressure, uint32_t sm,
+                                   HdLaunchBounds bounds)
 {
     HdKernelDemand demand = demand_of(pressure, bounds);
     uint32_t blocks = gpu_occupancy(sm, demand).blocks;

@@ -23,7 +23,8 @@ static uint32_t tune_loops(HdFunc *fn, const HdGpuOptions *options, HdLaunchBoun
     if (!fn->may_hold[IR_LOOP])
         return budget;
     /* A carried address takes two registers, and frees few. */
-    if (peak < budget && RUN_WITH(fn, opt, PASS_ADDRESSES, opt_carry_addresses, (budget - peak) / 2))
+    if (peak < budget &&
+        RUN_WITH(fn, opt, PASS_ADDRESSES, opt_carry_addresses, (budget - peak) / 2))
         opt_clean_up(fn, opt);
     if (RUN_WITH(fn, opt, PASS_UNROLL_LOADS, gpu_unroll_loading_loops, budget))
         opt_clean_up(fn, opt);

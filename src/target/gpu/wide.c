@@ -13,6 +13,7 @@ typedef struct {
     bool only_looks;  /* for the parameters whose alignment would help */
     bool *is_trusted; /* by id: those parameters; or NULL */
     bool found;
+    uint32_t most_stated; /* the largest alignment that any access states */
 } HdWidener;
 
 /* A power of two that divides the value, up to WIDEST. */
@@ -82,6 +83,8 @@ static void try_to_widen(HdWidener *w, HdInst *first)
     int64_t element = ir_memory_size(first->memory);
     int64_t known = (int64_t)alignment_of(w, base, 0);
     for (int64_t size = WIDEST; element >= 4 && size > element; size /= 2) {
+        if (known < size && w->most_stated < size)
+            continue;
         HdInst *group[WIDEST / 4] = {0}, *last = neighbours_find(first, size, group);
         uint32_t count = (uint32_t)(size / element);
         if (!last || (known < size && group[0]->align < size))
@@ -99,9 +102,12 @@ static void try_to_widen(HdWidener *w, HdInst *first)
 static bool widen_block(HdWidener *w, HdBlock *block)
 {
     HdValueList accesses = {0};
-    IR_WALK(inst, block)
-        if (alias_is_plain_access(inst))
-            VEC_PUSH(opt_scratch(w->fn), &accesses, inst);
+    IR_WALK(inst, block) {
+        if (!alias_is_plain_access(inst))
+            continue;
+        VEC_PUSH(opt_scratch(w->fn), &accesses, inst);
+        w->most_stated = inst->align > w->most_stated ? inst->align : w->most_stated;
+    }
     VEC_FOR_EACH(access, &accesses)
         if ((*access)->block)
             try_to_widen(w, *access);
@@ -136,7 +142,7 @@ static HdBlock *split_by_alignment(HdFunc *fn, const bool *is_trusted)
 
 bool gpu_widen_accesses(HdFunc *fn)
 {
-    HdWidener look = {fn, true, OPT_TABLE(fn, bool), false};
+    HdWidener look = {fn, true, OPT_TABLE(fn, bool), .found = false};
     bool changed = fn->kernel && !ir_is_grid_kernel(fn) &&
                    edit_size(&fn->body, MAX_VERSIONED_SIZE) <= MAX_VERSIONED_SIZE &&
                    widen_block(&look, &fn->body);

@@ -69,13 +69,21 @@ static bool can_assign_early(HdPtxPrinter *p, const HdInst *branch, const HdInst
     return true;
 }
 
-/* Whether going round the loop writes to the register of a value. */
-static bool is_overwritten(HdPtxPrinter *p, const HdInst *next, const HdInst *value)
+/* The parameters whose registers are written on the way round a loop. */
+static HdValueList find_moved(HdPtxPrinter *p, const HdInst *next)
 {
     const HdValueList *params = &ir_parent(next)->construct->params;
-    for (uint32_t i = 0; i < params->count && value->op >= IR_PARAM; i++)
-        if (!ptx_needs_move(p, params->items[i], value) &&
-            ptx_needs_move(p, params->items[i], ir_arg(next, i)))
+    HdValueList moved = {0};
+    for (uint32_t i = 0; i < params->count; i++)
+        if (ptx_needs_move(p, params->items[i], ir_arg(next, i)))
+            VEC_PUSH(p->arena, &moved, params->items[i]);
+    return moved;
+}
+
+static bool is_overwritten(HdPtxPrinter *p, const HdValueList *moved, const HdInst *value)
+{
+    VEC_FOR_EACH(param, moved)
+        if (value->op >= IR_PARAM && !ptx_needs_move(p, *param, value))
             return true;
     return false;
 }
@@ -86,14 +94,16 @@ static bool print_latch(HdPtxPrinter *p, const HdInst *branch)
 {
     if (branch->next->op != IR_NEXT || branch->construct->results.count ||
         !is_only_a_jump(ir_arm(branch, 0)) || !is_only_a_jump(ir_arm(branch, 1)) ||
-        ir_arm(branch, 0)->first->target == branch || ir_arm(branch, 1)->first->target != branch ||
-        is_overwritten(p, branch->next, ptx_predicate_of(ir_arg(branch, 0), &(bool){false})))
+        ir_arm(branch, 0)->first->target == branch || ir_arm(branch, 1)->first->target != branch)
+        return false;
+    HdValueList moved = find_moved(p, branch->next);
+    if (is_overwritten(p, &moved, ptx_predicate_of(ir_arg(branch, 0), &(bool){false})))
         return false;
     const HdInst *loop = ir_parent(branch), *exit = ir_arm(branch, 0)->first;
     bool assigns_early = false, can = can_assign_early(p, branch, exit);
     for (uint32_t i = 0; i < exit->args.count; i++) {
-        assigns_early |= is_overwritten(p, branch->next, ir_arg(exit, i));
-        can &= !is_overwritten(p, branch->next, exit->target->construct->results.items[i]);
+        assigns_early |= is_overwritten(p, &moved, ir_arg(exit, i));
+        can &= !is_overwritten(p, &moved, exit->target->construct->results.items[i]);
     }
     if (assigns_early && !can)
         return false;

@@ -98,15 +98,16 @@ static uint32_t needs_of(const HdFunc *kernel)
 
 /* ---- The module ---- */
 
-static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids, HdMap pressures, HdDiags *diags,
-                          const HdPtxOptions *options)
+static void print_symbols(HdText *out, HdModule *module, HdPtxGridKernels *grids, HdMap pressures,
+                          HdDiags *diags, const HdPtxOptions *options)
 {
     HdText functions = {.arena = module->arena};
     HdPtxPrinter p = {.arena = arena_scratch(module->arena),
                       .module = module,
                       .diags = diags,
                       .options = options,
-                      .out = &functions, .pressures = pressures};
+                      .out = &functions,
+                      .pressures = pressures};
     VEC_FOR_EACH(grid, grids)
         map_put_pointer(module->arena, &p.grid_kernels, grid->fn->symbol, grid);
     VEC_FOR_EACH(symbol, &module->symbols)
@@ -218,7 +219,8 @@ void ptx_generate(HdText *out, HdModule *program, HdBytes library, HdDiags *diag
         if (fn && fn->body.first) {
             gpu_legalize(fn, &gpu);
             uint32_t peak = gpu_tune(fn, &gpu, bounds_of(&grids, fn));
-            map_put_pointer(program->arena, &pressures, fn, arena_copy(program->arena, &peak, sizeof peak));
+            map_put_pointer(program->arena, &pressures, fn,
+                            arena_copy(program->arena, &peak, sizeof peak));
         }
     }
     VEC_FOR_EACH(symbol, &program->symbols)

@@ -15,6 +15,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+# With --gc-sections, a library holds only the parts of the compiler that it reaches.
+add_compile_options(-ffunction-sections -fdata-sections)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(src include)
 if(HEDDLE_SANITIZE)

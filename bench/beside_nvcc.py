@@ -53,11 +53,13 @@ TABLES = {
 }
 MEAN_GOALS = {"warp instructions": 1.05, "transactions": 1.0, "registers": 1.0}
 NAME_WIDTH = 18
+STAND_IN = "tests/nvrtc-compile"
 
 
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.heddle: Path = options.heddle or options.build / "bin/heddle"
+        self.stand_in: Path | None = options.build / STAND_IN if options.stand_in else None
         self.ptx_run: Path = options.build / "tests/ptx-run"
         self.cache: Path = options.cache or options.build / "beside_nvcc"
         self.keep: Path | None = options.keep
@@ -79,14 +81,18 @@ class Bench:
 
     def compile(self, program: Program, variant: str, ptx: Path) -> None:
         """A variant is a compiler, or a pass for heddle to skip."""
+        skip = "" if variant in ("heddle", "nvcc") else variant
         if variant == "nvcc" and self.nvcc:
             command = nvcc_command(self.nvcc, ARCHITECTURE)
             key = repr(command).encode() + program.source.read_bytes()
             ptx.write_text(
                 self.cached(key, lambda: compile_to_ptx(command, program, ptx).read_text())
             )
+        elif self.stand_in:
+            target = ARCHITECTURE.replace("sm", "compute")
+            command = [self.stand_in, program.source, f"-arch={target}"]
+            ptx.write_text(run(command, {"HEDDLE_SKIP_PASSES": skip}))
         else:
-            skip = "" if variant == "heddle" else variant
             compile_to_ptx(heddle_command(self.heddle, ARCHITECTURE), program, ptx, skip)
         if self.keep:
             self.keep.mkdir(parents=True, exist_ok=True)
@@ -200,6 +206,7 @@ def main() -> int:
     parser.add_argument("filters", nargs="*", help="a set, or part of a file's name")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--heddle", type=Path, help="another compiler than the build's")
+    parser.add_argument("--stand-in", action="store_true", help="compile with that for NVRTC")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the PTX")
     parser.add_argument("--cache", type=Path, metavar="FOLDER", help="BUILD/beside_nvcc by default")
     parser.add_argument("--without-nvcc", action="store_true", help="only heddle's side")

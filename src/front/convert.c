@@ -19,7 +19,11 @@ HdExpr *check_node(HdParser *p, HdExprKind kind, const HdType *type, HdLoc loc, 
                    HdExpr *right)
 {
     HdExpr *expr = ARENA_NEW(p->arena, HdExpr);
-    *expr = (HdExpr){.kind = kind, .type = type, .loc = loc, .left = left, .right = right};
+    expr->kind = kind;
+    expr->type = type;
+    expr->loc = loc;
+    expr->left = left;
+    expr->right = right;
     if (left) {
         expr->span = left->span;
         check_height(p, expr, left->height);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BYTES_PER_TOKEN = 4, LONGEST_RAW_DELIMITER = 16, LARGEST_PACK = 16 };
+enum { BYTES_PER_TOKEN = 3, LONGEST_RAW_DELIMITER = 16, LARGEST_PACK = 16 };
 
 typedef struct {
     const char *name;

@@ -59,11 +59,15 @@ static bool multiply_terms(HdTerm *product, const HdTerm *by)
     return true;
 }
 
-static bool add_multiple(HdPolynomial *sum, const HdPolynomial *more, HdTerm by)
+/* Writes only the terms that the difference has. */
+static bool subtract(HdPolynomial *difference, const HdPolynomial *a, const HdPolynomial *b)
 {
-    for (uint32_t i = 0; i < more->count; i++) {
-        HdTerm term = more->terms[i];
-        if (!multiply_terms(&term, &by) || !add_term(sum, term))
+    for (difference->count = 0; difference->count < a->count; difference->count++)
+        difference->terms[difference->count] = a->terms[difference->count];
+    for (uint32_t i = 0; i < b->count; i++) {
+        HdTerm term = b->terms[i];
+        term.coefficient = -term.coefficient;
+        if (!add_term(difference, term))
             return false;
     }
     return true;
@@ -156,6 +160,7 @@ static uint32_t own_cost(const HdLastUses *uses, const HdInst *value, const HdIn
 
 typedef struct {
     HdValue pointer, root;
+    uint64_t products; /* a bit for the factors of each term, by their hash */
     HdPolynomial form;
 } HdCandidate;
 
@@ -208,6 +213,24 @@ static HdValue build_term(HdBuilder *b, const HdTerm *term, const HdInst *loop)
     return ir_binary_const(b, IR_MUL, product, (int64_t)term->coefficient);
 }
 
+/* A quick test: a step has few terms that are not constant, and none with a pointer. */
+static bool may_be_near(const HdCandidate *a, const HdCandidate *b)
+{
+    return a->root == b->root && __builtin_popcountl(a->products ^ b->products) <= MAX_STEP_TERMS;
+}
+
+static uint64_t hash_products(const HdPolynomial *form)
+{
+    uint64_t bits = 0;
+    for (const HdTerm *term = form->terms; term < form->terms + form->count; term++) {
+        uint64_t key = 0;
+        for (uint32_t i = 0; i < MAX_DEGREE && term->factors[i]; i++)
+            key = 1021 * key + term->factors[i]->id + 1;
+        bits |= key ? 1UL << hash_number(key) % 64 : 0;
+    }
+    return bits;
+}
+
 static HdValue chain(HdChainer *c, HdInst *access, const HdCandidate *address)
 {
     const HdInst *loop = loop_around(access);
@@ -216,12 +239,11 @@ static HdValue chain(HdChainer *c, HdInst *access, const HdCandidate *address)
     HdPolynomial best = {.count = 0};
     for (uint32_t i = 1; i <= c->in_scope.count && i <= MAX_CANDIDATES && least; i++) {
         const HdCandidate *earlier = &c->in_scope.items[c->in_scope.count - i];
-        if (earlier->root != address->root)
+        if (!may_be_near(address, earlier))
             continue;
-        HdPolynomial step = address->form;
-        uint32_t cost = add_multiple(&step, &earlier->form, (HdTerm){UINT64_MAX, {0}})
-                            ? step_cost(c, &step, loop)
-                            : UINT32_MAX;
+        HdPolynomial step;
+        uint32_t cost = subtract(&step, &address->form, &earlier->form) ? step_cost(c, &step, loop)
+                                                                        : UINT32_MAX;
         if (cost < least && (!cost || own > COST_OF_PLAIN_INDEXING)) {
             least = cost;
             best = step;
@@ -268,6 +290,7 @@ static void chain_in(HdChainer *c, HdBlock *block)
         HdCandidate own = {split.base, alias_root(split.base), .form.count = 0};
         if (!expand(&own.form, own.pointer, (HdTerm){1, {0}}, 0))
             continue;
+        own.products = hash_products(&own.form);
         HdValue cheaper = chain(c, inst, &own);
         if (cheaper) {
             HdBuilder b = ir_builder_before(c->fn, inst);

@@ -77,7 +77,7 @@ bool alias_is_only_read(const HdFunc *fn, const HdInst *root, const HdInst *spar
             (inst->op == IR_LOAD && alias_is_plain_access(inst)))
             continue;
         for (uint32_t i = 0; i < inst->args.count; i++)
-            if (alias_root(ir_arg(inst, i)) == root &&
+            if (ir_arg(inst, i)->type == IR_PTR && alias_root(ir_arg(inst, i)) == root &&
                 (inst->op != IR_COPY || i != 1 || inst->flags))
                 return false;
     }

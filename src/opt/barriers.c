@@ -62,17 +62,15 @@ static HdObjects objects_of(HdBarriers *s, const HdInst *pointer)
     }
 }
 
-static void add_objects(HdBarriers *s, const HdInst *pointer, HdObjects objects)
-{
-    s->changed |= (objects & ~s->objects[pointer->id]) != 0;
-    s->objects[pointer->id] |= objects;
-}
-
 static void pass_on(HdBarriers *s, const HdInst *from, const HdValueList *to)
 {
-    for (uint32_t i = 0; i < to->count; i++)
-        if (to->items[i]->type == IR_PTR)
-            add_objects(s, to->items[i], objects_of(s, ir_arg(from, i)));
+    for (uint32_t i = 0; i < to->count; i++) {
+        HdObjects *known = &s->objects[to->items[i]->id];
+        HdObjects more =
+            to->items[i]->type == IR_PTR ? objects_of(s, ir_arg(from, i)) & ~*known : 0;
+        *known |= more;
+        s->changed |= more && from->op == IR_NEXT;
+    }
 }
 
 static HdObjects objects_of_new_pointer(HdBarriers *s, const HdInst *inst)
@@ -106,7 +104,7 @@ static void trace_pointers(HdBarriers *s)
             else if (inst->op == IR_NEXT)
                 pass_on(s, inst, &ir_parent(inst)->construct->params);
             else if (inst->type == IR_PTR)
-                add_objects(s, inst, objects_of_new_pointer(s, inst));
+                s->objects[inst->id] |= objects_of_new_pointer(s, inst);
         }
     } while (s->changed);
 }

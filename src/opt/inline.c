@@ -69,6 +69,7 @@ static HdInst *inline_call(HdFunc *fn, HdInst *call)
     HdInst *block = ir_nullary(&b, IR_BLOCK, IR_VOID);
     HdBuilder inside = ir_builder_in(&b, block, 0);
     HdCloner cloner = edit_cloner(fn);
+    map_reserve(cloner.scratch, &cloner.copies, callee->value_count);
     for (uint32_t i = 0; i < callee->params.count; i++)
         edit_map(&cloner, callee->params.items[i], ir_arg(call, i + 1));
     IR_FOR_EACH_INST(inst, &callee->body) {
@@ -89,6 +90,7 @@ static HdInst *inline_call(HdFunc *fn, HdInst *call)
             inst->target = block;
         }
     }
+    arena_reset(cloner.scratch);
     if (call->type == IR_VOID)
         ir_remove(call);
     else

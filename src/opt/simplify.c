@@ -201,8 +201,10 @@ static HdInst *simplify_inst(HdSimplifier *s, HdInst *inst)
 
 static void simplify_block(HdSimplifier *s, HdBlock *block)
 {
-    for (HdInst *inst = block->first; inst;)
-        inst = simplify_inst(s, inst);
+    for (HdInst *inst = block->first; inst;) {
+        bool is_passed_over = s->only_flow && !s->changed && !inst->construct && inst->next;
+        inst = is_passed_over ? inst->next : simplify_inst(s, inst);
+    }
     for (HdInst *exit; (exit = flow_merge_exits(s->fn, block));) {
         note_jump(s, exit);
         s->changed = true;

@@ -31,7 +31,7 @@ static void grow(HdTwins *twins)
 }
 
 /* The order of the operands plays no part, since some commute. */
-static uint32_t hash_of(const HdInst *inst)
+static inline uint32_t hash_of(const HdInst *inst)
 {
     uint64_t sum = (uint64_t)inst->number + ((uint64_t)inst->op << 20);
     for (uint32_t i = 0; i < inst->args.count; i++) {

@@ -24,10 +24,12 @@ static HdUniformity worse(HdUniformity a, HdUniformity b)
     return a > b ? a : b;
 }
 
-static void raise_to(HdAnalysis *a, uint8_t *place, HdUniformity level)
+/* Returns whether it has risen. The walk is repeated if that is news for a loop's earlier parts. */
+static bool raise_to(uint8_t *place, HdUniformity level)
 {
-    a->changed |= level > *place;
+    bool rises = level > *place;
     *place = (uint8_t)worse(*place, level);
+    return rises;
 }
 
 static HdUniformity of_operand(const HdAnalysis *a, const HdInst *inst, uint32_t index)
@@ -115,7 +117,8 @@ static HdUniformity of_value(const HdAnalysis *a, const HdInst *inst)
 static void pass_on(HdAnalysis *a, const HdInst *from, const HdValueList *to, HdUniformity at_least)
 {
     for (uint32_t i = 0; i < to->count; i++)
-        raise_to(a, &a->found.values[to->items[i]->id], worse(at_least, of_operand(a, from, i)));
+        if (raise_to(&a->found.values[to->items[i]->id], worse(at_least, of_operand(a, from, i))))
+            a->changed |= from->op == IR_NEXT;
 }
 
 /* If only some take it, the rest go on without them in all that it leaves. */
@@ -126,7 +129,7 @@ static void jump(HdAnalysis *a, const HdInst *inst, HdScope *scope)
     for (; scope; scope = scope->construct == target ? NULL : scope->outer) {
         parted = scope->parted = worse(parted, scope->parted);
         if (scope->construct && scope->construct->op == IR_LOOP)
-            raise_to(a, &a->parted_in_loop[scope->construct->id], parted);
+            a->changed |= raise_to(&a->parted_in_loop[scope->construct->id], parted);
     }
     if (target)
         pass_on(a, inst, &target->construct->results, parted);
@@ -144,7 +147,7 @@ static void walk(HdAnalysis *a, const HdBlock *block, HdScope *scope)
         else if (inst->op == IR_LOOP)
             pass_on(a, inst, &inst->construct->params, UNIFORM_IN_BLOCK);
         else if (inst->type != IR_VOID)
-            raise_to(a, &a->found.values[inst->id], of_value(a, inst));
+            raise_to(&a->found.values[inst->id], of_value(a, inst));
         IR_FOR_EACH_ARM(arm, inst) {
             HdUniformity parted =
                 inst->op == IR_IF ? of_operand(a, inst, 0) : a->parted_in_loop[inst->id];

@@ -14,7 +14,8 @@ enum {
 #else
     LARGE_CHUNK_SIZE = 4 << 20,
 #endif
-    ZEROING_STEP = 1024
+    ZEROING_STEP = 1024,
+    CACHE_LINE = 64
 };
 /* glibc's malloc keeps twice its largest freed block for reuse, if that has under 32 MiB. */
 enum { LARGEST_CHUNK_SIZE = 31 << 20 };
@@ -66,6 +67,9 @@ static void zero_ahead(HdArena *arena, size_t padded)
     memset(arena->end, 0, step);
     ASAN_POISON_MEMORY_REGION(arena->end, step);
     arena->end += step;
+    /* Between compilations the caches forget the chunk. */
+    for (size_t ahead = 0; arena->is_large && ahead < ZEROING_STEP; ahead += CACHE_LINE)
+        __builtin_prefetch(arena->end + ahead, 1);
 }
 
 void *arena_alloc_more(HdArena *arena, size_t size)

@@ -95,6 +95,8 @@ static PpContext *current_context(Preprocessor *pp)
 PpToken pp_read(Preprocessor *pp)
 {
     PpContext *context = current_context(pp);
+    if (!context && !pp->has_pending_space)
+        return pp_read_file(pp);
     if (pp->has_stopped || (context && context->rest.at == context->rest.end))
         return (PpToken){.text = ""};
     bool has_space = pp->has_pending_space;

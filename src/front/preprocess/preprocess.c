@@ -43,9 +43,31 @@ static bool is_pragma_operator(const PpToken *token)
            token->name->macro->builtin == BUILTIN_PRAGMA;
 }
 
+/* Most of a file is neither a directive nor a macro, and goes straight from the scanner. */
+static void write_plain_tokens(Preprocessor *pp)
+{
+    if (pp->contexts.count || pp->has_ahead || pp->has_pending_space)
+        return;
+    while (!pp->has_stopped) {
+        const PpToken token = pp_scan(pp, pp_scanner(pp));
+        if (token.kind == PP_END || token.kind == PP_HASH ||
+            (token.kind == PP_NAME && pp_macro(pp, token.name))) {
+            pp->ahead = token;
+            pp->has_ahead = true;
+            return;
+        }
+        pp->origin = (HdLoc){pp_scanner(pp)->file, token.line, token.column};
+        pp_write(pp, &token, pp->origin);
+    }
+}
+
 static void write_file(Preprocessor *pp)
 {
-    for (PpToken token; (token = pp_next(pp)).kind != PP_END;) {
+    for (;;) {
+        write_plain_tokens(pp);
+        PpToken token = pp_next(pp);
+        if (token.kind == PP_END)
+            return;
         HdLoc loc = pp->origin;
         if (is_pragma_operator(&token))
             token = pp_pragma_operator(pp, token);

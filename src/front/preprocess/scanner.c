@@ -95,7 +95,7 @@ static const char *next_splice(const PpScanner *scanner)
 }
 
 /* An empty token at the scanner's place. */
-static PpToken start_token(PpScanner *scanner)
+static inline PpToken start_token(PpScanner *scanner)
 {
     for (const char *splice; (splice = next_splice(scanner)) && splice <= scanner->at;) {
         scanner->next_splice++;
@@ -317,11 +317,11 @@ static PpKind scan_token(Preprocessor *pp, PpScanner *scanner)
 }
 
 /* A raw string keeps the splices that were removed from it. */
-static void restore_splices(Preprocessor *pp, PpScanner scanner, PpToken *token)
+static HdBytes with_splices(Preprocessor *pp, PpScanner scanner, HdBytes string)
 {
-    const char *at = token->text, *quote = strchr(at, '"');
+    const char *at = string.data, *quote = strchr(at, '"');
     if (quote == at || quote[-1] != 'R')
-        return;
+        return string;
     HdText text = {.arena = pp->arena};
     for (const char *splice; (splice = next_splice(&scanner)) && splice < scanner.at;
          scanner.next_splice++) {
@@ -332,24 +332,28 @@ static void restore_splices(Preprocessor *pp, PpScanner scanner, PpToken *token)
         }
     }
     text_append(&text, at, (size_t)(scanner.at - at));
-    token->text = text.data;
-    token->length = (uint32_t)text.size;
+    return text_bytes(&text);
 }
 
+/* The token is put together last: a processor stalls on copying one whose fields are still on
+ * their way to memory. */
 PpToken pp_scan(Preprocessor *pp, PpScanner *scanner)
 {
-    bool has_space = skip_space(pp, scanner);
-    PpToken token = start_token(scanner);
-    token.has_space = has_space;
-    token.starts_line = scanner->starts_line;
+    bool has_space = skip_space(pp, scanner), starts_line = scanner->starts_line;
+    const PpToken start = start_token(scanner);
     scanner->starts_line = false;
-    token.kind = scan_token(pp, scanner);
-    token.length = (uint32_t)(scanner->at - token.text);
-    if (token.kind == PP_NAME)
-        token.name = intern_word(pp, token.text, token.length);
-    else if (token.kind == PP_STRING)
-        restore_splices(pp, *scanner, &token);
-    return token;
+    PpKind kind = scan_token(pp, scanner);
+    HdBytes text = {start.text, (size_t)(scanner->at - start.text)};
+    if (kind == PP_STRING)
+        text = with_splices(pp, *scanner, text);
+    return (PpToken){.text = text.data,
+                     .name = kind == PP_NAME ? intern_word(pp, text.data, text.size) : NULL,
+                     .length = (uint32_t)text.size,
+                     .line = start.line,
+                     .column = start.column,
+                     .kind = (uint8_t)kind,
+                     .has_space = has_space,
+                     .starts_line = starts_line};
 }
 
 bool pp_scan_header_name(Preprocessor *pp, PpScanner *scanner, PpToken *token)

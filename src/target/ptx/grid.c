@@ -122,6 +122,7 @@ HdPtxGridKernels ptx_settle_grid_kernels(HdModule *program, HdDiags *diags,
 {
     HdPtxGridKernels kernels = {0};
     HdMap names = {0};
+    bool has_refused = false;
     VEC_FOR_EACH(symbol, &program->symbols) {
         HdFunc *fn = (*symbol)->func;
         if (!fn || !ir_is_grid_kernel(fn))
@@ -132,9 +133,11 @@ HdPtxGridKernels ptx_settle_grid_kernels(HdModule *program, HdDiags *diags,
         if (obstacle.reason)
             grid.refusal = opt_refuse_kernel(fn, options->target->name, obstacle,
                                              options->defers_refusals ? NULL : diags);
+        has_refused |= obstacle.reason != NULL;
         VEC_PUSH(program->arena, &kernels, grid);
     }
-    opt_remove_dead_symbols(program, true);
+    if (has_refused)
+        opt_remove_dead_symbols(program, true);
     fit_constant_bank(program);
     return kernels;
 }

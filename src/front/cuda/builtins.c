@@ -73,7 +73,7 @@ static HdExpr *parse_cuda_variable(HdCxx *x, const char *name)
         {"warpSize", NULL, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(indices); i++) {
-        if (strcmp(name, indices[i].name) != 0)
+        if (*name != *indices[i].name || strcmp(name, indices[i].name) != 0)
             continue;
         const HdEntity *own = cxx_lookup(x, x->p.token->name, FIND_ANY);
         if (own && !(own->kind == ENTITY_VARIABLE && own->scope == x->global &&

@@ -130,6 +130,11 @@ static const char *immediate(HdPtxPrinter *p, const HdInst *value)
         return PTX_FORMAT(p, "0f%08" PRIX32, (uint32_t)bits);
     if (value->type == IR_F64)
         return PTX_FORMAT(p, "0d%016" PRIX64, (uint64_t)bits);
+    if (bits >= 0) {
+        char *digits = arena_alloc(p->arena, FORMAT_MOST_DIGITS + 1);
+        format_decimal(digits, (uint64_t)bits);
+        return digits;
+    }
     return bits == INT64_MIN ? "0x8000000000000000" : PTX_FORMAT(p, "%" PRId64, bits);
 }
 

@@ -1,6 +1,7 @@
 // Barriers and pipelines deliver their copies: by cp.async and mbarrier where the device has them,
 // and else at once. In the simulator a copy lands only when it is waited for.
-// RUN: %heddle -O2 -Wall -Werror %s -o %t && %each-device %t
+// RUN: %heddle -O2 -Wall -Werror %s -o %t
+// RUN: %each-device --vulkan-limit 'cut the loops of a thread short' %t
 // RUN: %heddle --emit=ptx --offload-arch=sm_80 %s -o - | FileCheck %s
 #include "Inputs/device_expect.h"
 

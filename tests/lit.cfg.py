@@ -113,6 +113,9 @@ def configure(config: Any, lit_config: Any) -> None:
         config.environment["HEDDLE_TEST_NATIVE"] = "1"
     if backend := params.get("backend"):
         config.environment["HEDDLE_CPU_BACKEND"] = backend
+        # Only the C compiler makes code for older processors.
+        baseline = "HEDDLE_CPU_ISA=baseline"
+        config.substitutions.append((baseline, f"HEDDLE_CPU_BACKEND=cc {baseline}"))
 
 
 configure(globals()["config"], globals()["lit_config"])

@@ -91,7 +91,7 @@ static void merge(HdFunc *fn, HdInst *branch, HdInst *const accesses[2])
     for (uint32_t i = 0; i < 2 && accesses[0]; i++)
         edit_move_range(&b, ir_arm(branch, i)->first, accesses[i]);
     if (accesses[0]) {
-        HdValue operands[2];
+        HdValue operands[2] = {NULL};
         for (uint32_t i = 0; i < accesses[0]->args.count; i++)
             operands[i] = choose(&b, condition, ir_arg(accesses[0], i), ir_arg(accesses[1], i), 0);
         HdInst *merged = edit_copy(&b, accesses[0]);

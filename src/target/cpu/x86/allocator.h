@@ -73,8 +73,8 @@ typedef struct {
 /* spans.c */
 void x86_find_spans(HdX86Allocator *a);
 /* How soon the value is needed. Larger is later. */
-uint32_t x86_distance_to_use(HdX86Allocator *a, HdX86Reg value);
-HdX86Operand x86_home_of(HdX86Allocator *a, HdX86Reg value);
+uint32_t x86_distance_to_use(HdX86Allocator *a, HdX86Reg reg);
+HdX86Operand x86_home_of(HdX86Allocator *a, HdX86Reg reg);
 
 /* moves.c. `value` gives the size, and the recipe if the source is neither register nor frame. */
 typedef struct {
@@ -102,8 +102,8 @@ HdX86Reg x86_load(HdX86Allocator *a, HdX86Reg value, HdX86Set locked);
 
 /* joins.c */
 void x86_allocate_jump(HdX86Allocator *a, const HdX86Inst *jump);
-void x86_allocate_label(HdX86Allocator *a, const HdX86Inst *label);
-void x86_allocate_loop(HdX86Allocator *a, const HdX86Inst *loop);
+void x86_allocate_label(HdX86Allocator *a, const HdX86Inst *inst);
+void x86_allocate_loop(HdX86Allocator *a, const HdX86Inst *inst);
 
 static inline HdX86Set x86_registers_for(const HdX86Allocator *a, HdX86Reg value)
 {

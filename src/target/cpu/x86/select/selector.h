@@ -102,7 +102,7 @@ HdX86Reg x86_select_comparison(HdX86Selector *s, const HdInst *inst);
 
 /* arithmetic.c: in vector registers, so scalar floats too. */
 HdX86Reg x86_select_arithmetic(HdX86Selector *s, const HdInst *inst, uint32_t part);
-HdX86Reg x86_apply(HdX86Selector *s, HdOp op, HdX86Size size, HdX86Pair operands);
+HdX86Reg x86_apply(HdX86Selector *s, HdOp op, HdX86Size size, HdX86Pair of);
 /* A mask with lanes the size of the operands'. */
 HdX86Reg x86_compare_lanes(HdX86Selector *s, const HdInst *inst, uint32_t part);
 HdX86Reg x86_select_choice(HdX86Selector *s, const HdInst *inst, uint32_t part);

@@ -13,7 +13,8 @@ from workloads import WorkloadError, build, check_results, find_sources, run, ru
 def check_on_cpu(program: Path, source: Path) -> None:
     stats = program.with_suffix(".json")
     on_cpu = {"HEDDLE_DEVICE": "cpu", "HEDDLE_STATS": str(stats)}
-    for environment in (on_cpu, {**on_cpu, "HEDDLE_CPU_ISA": "baseline"}):
+    baseline = {**on_cpu, "HEDDLE_CPU_ISA": "baseline", "HEDDLE_CPU_BACKEND": "cc"}
+    for environment in (on_cpu, baseline):
         run_checked(program, source, small=True, environment=environment)
         if not json.loads(stats.read_text())["launches"]:
             raise WorkloadError(f"{source.stem} launched nothing on the device")

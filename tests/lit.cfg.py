@@ -113,6 +113,7 @@ def configure(config: Any, lit_config: Any) -> None:
         config.environment["HEDDLE_TEST_NATIVE"] = "1"
     if backend := params.get("backend"):
         config.environment["HEDDLE_CPU_BACKEND"] = backend
+        config.available_features.add(f"{backend}-throughout")
         # Only the C compiler makes code for older processors.
         baseline = "HEDDLE_CPU_ISA=baseline"
         config.substitutions.append((baseline, f"HEDDLE_CPU_BACKEND=cc {baseline}"))

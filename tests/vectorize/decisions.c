@@ -75,3 +75,6 @@ void filter(int n, int taps, int *y, const int *x, const int *weight)
         y[i] = sum;
     }
 }
+
+// It reads what the C printer makes.
+// UNSUPPORTED: native-throughout

@@ -56,3 +56,6 @@ int main(void)
     for (int n = 0; n <= MOST; n += n < 70 ? 1 : 13)
         check(n);
 }
+
+// It reads what the C printer makes.
+// UNSUPPORTED: native-throughout

@@ -35,3 +35,6 @@ void counted(int n, const unsigned char *sample, int *count)
         count[sample[i]]++;
     }
 }
+
+// It reads what the C printer makes.
+// UNSUPPORTED: native-throughout

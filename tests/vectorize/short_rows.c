@@ -37,3 +37,6 @@ int main(void)
     for (int n = 0; n <= MOST; n++)
         check(n);
 }
+
+// It reads what the C printer makes.
+// UNSUPPORTED: native-throughout

@@ -46,3 +46,6 @@ int main(void)
     free(narrow);
     free(wide);
 }
+
+// It reads what the C printer makes.
+// UNSUPPORTED: native-throughout

@@ -81,9 +81,9 @@ void cpu_replace_carried_code(HdImage *image)
     HdDiags diags = {.log = {.arena = &arena}, .no_warnings = true};
     HdCompiler compiler = {&arena, &diags, .options = {.level = image->__level}};
     pthread_mutex_lock(&mutex);
-    HdCompileStatus status =
-        image->__cpu_baseline ? jit_run(&compiler, replace_code, image) : COMPILE_OK;
-    if (image->__cpu_baseline && status == COMPILE_OK)
+    bool is_due = image->__cpu_baseline && jit_modules_of(image).size;
+    HdCompileStatus status = is_due ? jit_run(&compiler, replace_code, image) : COMPILE_OK;
+    if (is_due && status == COMPILE_OK)
         image->__cpu_baseline = NULL;
     pthread_mutex_unlock(&mutex);
     if (status != COMPILE_OK)

@@ -35,6 +35,7 @@ bench: all
 	python3 -B bench/guards.py --heddle $(BUILD)/bin/heddle
 	python3 -B bench/beside_glsl.py --build $(BUILD)
 	python3 -B bench/beside_nvcc.py --build $(BUILD)
+	-python3 -B bench/compile_scaling.py --build $(BUILD)
 
 # Without glibc's caches for each thread, the size of the heap is exact.
 stress: all

@@ -66,8 +66,10 @@ static void skip_space(Cursor *cursor)
 
 static bool accept(Cursor *cursor, const char *spelling, size_t length)
 {
-    if (!*spelling || strncmp(cursor->at, spelling, length) != 0 ||
-        memchr(spelling, '\0', length) ||
+    size_t same = 0;
+    while (same < length && spelling[same] && spelling[same] == cursor->at[same])
+        same++;
+    if (!length || same < length ||
         (char_is_word(spelling[length - 1]) && char_is_word(cursor->at[length])))
         return false;
     cursor->at += length;

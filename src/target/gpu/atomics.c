@@ -1,22 +1,22 @@
 /* Atomics that a GPU lacks: some combiners, sizes below a word, and all on private memory. */
 #include "target/gpu/plan.h"
 
-HdValue gpu_atomic_result(HdBuilder *b, const HdInst *inst, HdValue old)
+HdValue gpu_atomic_result(HdBuilder *b, const HdInst *atomic, HdValue old)
 {
-    HdValue operand = ir_arg(inst, 1);
-    if (inst->op == IR_ATOMIC_UPDATE)
-        return ir_binary(b, inst->combiner, old, operand);
-    if (inst->op == IR_ATOMIC_CAS)
-        return ir_select(b, ir_binary(b, IR_EQ, old, ir_wrap_to(b, inst->memory, operand)),
-                         ir_arg(inst, 2), old);
+    HdValue operand = ir_arg(atomic, 1);
+    if (atomic->op == IR_ATOMIC_UPDATE)
+        return ir_binary(b, atomic->combiner, old, operand);
+    if (atomic->op == IR_ATOMIC_CAS)
+        return ir_select(b, ir_binary(b, IR_EQ, old, ir_wrap_to(b, atomic->memory, operand)),
+                         ir_arg(atomic, 2), old);
     return operand;
 }
 
-static HdValue expand_private(HdBuilder *b, const HdInst *inst)
+static HdValue expand_private(HdBuilder *b, const HdInst *atomic)
 {
-    HdValue old = ir_load(b, inst->memory, ir_arg(inst, 0));
-    if (inst->op != IR_ATOMIC_LOAD)
-        ir_store(b, inst->memory, ir_arg(inst, 0), gpu_atomic_result(b, inst, old));
+    HdValue old = ir_load(b, atomic->memory, ir_arg(atomic, 0));
+    if (atomic->op != IR_ATOMIC_LOAD)
+        ir_store(b, atomic->memory, ir_arg(atomic, 0), gpu_atomic_result(b, atomic, old));
     return old;
 }
 

@@ -1,10 +1,9 @@
 // Whichever allocation fails, the call says so, leaks nothing, and works when it is tried again.
 // This program replaces malloc, so it sees what libc allocates for heddle too.
-// On devices it tries one in 16 of the arenas' chunks, which take long; `run 1` tries them all.
 // UNSUPPORTED: sanitized
 // RUN: %heddle -D_GNU_SOURCE -I%root/src %s %build/lib/heddle/nvrtc/libnvrtc.so -Wl,-rpath,%build/lib/heddle/nvrtc -o %t
 // RUN: %t compile %S/Inputs
-// RUN: %each-device %t run 16
+// RUN: %each-device %t run
 #include "Inputs/check.h"
 #include "api/nvrtc/nvrtc.h"
 
@@ -19,20 +18,16 @@ void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(voi
 void *__libc_memalign(size_t, size_t);
 void __libc_free(void *);
 
-static _Thread_local long allocations_left = -1, refusals, live_blocks, chunks;
-static long chunk_step = 1;
+static _Thread_local long allocations_left = -1, refusals, live_blocks;
 static bool keeps_failing; /* until the call returns */
 static bool spares_others; /* a driver's allocations are not heddle's to survive */
 
-static bool is_refused(size_t size, void *caller)
+static bool is_refused(void *caller)
 {
-    enum { LEAST_CHUNK = 64 << 10 };
     struct dl_find_object found, own;
     if (allocations_left < 0 ||
         (spares_others && (_dl_find_object(caller, &found) || _dl_find_object(hd_compile, &own) ||
                            found.dlfo_link_map != own.dlfo_link_map)))
-        return false;
-    if (size > LEAST_CHUNK && chunks++ % chunk_step)
         return false;
     if (allocations_left) {
         allocations_left--;
@@ -45,7 +40,7 @@ static bool is_refused(size_t size, void *caller)
 }
 
 #define ALLOCATE(is_new, call) \
-    (is_refused(size, __builtin_return_address(0)) ? NULL : (live_blocks += (is_new), call))
+    (is_refused(__builtin_return_address(0)) ? NULL : (live_blocks += (is_new), call))
 
 void *malloc(size_t size)
 {
@@ -216,8 +211,7 @@ static void refuse_each_from_the_start(void (*work)(void))
 
 int main(int argc, char **argv)
 {
-    if (argc == 3 && !strcmp(argv[1], "run")) {
-        chunk_step = strtol(argv[2], NULL, 10);
+    if (argc == 2) {
         refuse_each_from_the_start(run_on_device);
         return 0;
     }

@@ -3,4 +3,4 @@
 
 #include "target/cpu/program.h"
 
-void print_program(HdText *out, const HdCpuProgram *program, const HdCpuOptions *options);
+void print_program(HdText *out, const HdCpuProgram *planned, const HdCpuOptions *options);

@@ -67,10 +67,10 @@ static void initialise(void)
 {
     const char *isa = runtime_setting("HEDDLE_CPU_ISA");
     uses_avx2 = (!isa || !strcmp(isa, "avx2")) && has_x86_64_v3();
+    read_backend();
     if (isa && !uses_avx2 && strcmp(isa, "baseline") != 0)
         bad_setting = strcmp(isa, "avx2") ? "HEDDLE_CPU_ISA is neither baseline nor avx2"
                                           : "HEDDLE_CPU_ISA is avx2, which this CPU lacks";
-    read_backend();
     if (!pool_init())
         bad_setting = "HEDDLE_CPU_THREADS is not a number from 1 to 1024";
     read_link();

@@ -197,11 +197,6 @@ static uint32_t step_cost(const HdChainer *c, const HdPolynomial *step, const Hd
     return terms <= MAX_STEP_TERMS ? cost : UINT32_MAX;
 }
 
-static HdValue wide(HdBuilder *b, HdValue value)
-{
-    return value->type == IR_I32 ? ir_convert(b, IR_SEXT, IR_I64, value) : value;
-}
-
 /* What does not vary is multiplied first, so that it can leave the loop. */
 static HdValue build_term(HdBuilder *b, const HdTerm *term, const HdInst *loop)
 {
@@ -209,7 +204,7 @@ static HdValue build_term(HdBuilder *b, const HdTerm *term, const HdInst *loop)
     for (int varies = 0; varies < 2; varies++)
         for (uint32_t i = 0; i < MAX_DEGREE && term->factors[i]; i++)
             if (varies_in(term->factors[i], loop) == varies)
-                product = ir_binary(b, IR_MUL, product, wide(b, term->factors[i]));
+                product = ir_binary(b, IR_MUL, product, edit_widen(b, term->factors[i]));
     return ir_binary_const(b, IR_MUL, product, (int64_t)term->coefficient);
 }
 

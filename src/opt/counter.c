@@ -32,19 +32,14 @@ bool counter_find(HdInst *loop, HdCounter *c)
            !ir_is_inside(c->end, loop);
 }
 
-static HdValue wide(HdBuilder *b, HdValue value)
-{
-    return value->type == IR_I32 ? ir_convert(b, IR_SEXT, IR_I64, value) : value;
-}
-
 /* Only arithmetic that cannot wrap comes out the same in 64 bits. */
 static bool find_progression(const HdCounter *c, HdBuilder *b, HdValue value, int depth,
                              HdProgression *out)
 {
     if (value == c->counter || !ir_is_inside(value, c->loop)) {
-        *out = value == c->counter
-                   ? (HdProgression){wide(b, ir_arg(c->loop, c->index)), wide(b, c->step)}
-                   : (HdProgression){wide(b, value), ir_i64(b, 0)};
+        *out = value == c->counter ? (HdProgression){edit_widen(b, ir_arg(c->loop, c->index)),
+                                                     edit_widen(b, c->step)}
+                                   : (HdProgression){edit_widen(b, value), ir_i64(b, 0)};
         return true;
     }
     if (depth == MAX_DEPTH || (value->type == IR_I32 && !(value->flags & IR_NO_WRAP)))

@@ -113,6 +113,11 @@ void edit_filter(HdValueList *list, uint32_t first, const bool *keep)
     list->count = kept;
 }
 
+HdValue edit_widen(HdBuilder *b, HdValue value)
+{
+    return value->type == IR_I32 ? ir_convert(b, IR_SEXT, IR_I64, value) : value;
+}
+
 HdValue edit_variable(HdBuilder *b, HdIrType type)
 {
     return ir_nullary(b, IR_VARIABLE, type);

@@ -29,6 +29,9 @@ HdInst *edit_wrap_arm(HdFunc *fn, HdInst *construct, HdOp op);
 /* Keeps those from `first` on whose `keep` is set; `keep` is indexed from `first`. */
 void edit_filter(HdValueList *list, uint32_t first, const bool *keep);
 
+/* An i32 is sign-extended to 64 bits; any other value stays as it is. */
+HdValue edit_widen(HdBuilder *b, HdValue value);
+
 /* Variables, which opt_build_ssa turns into SSA values. */
 HdValue edit_variable(HdBuilder *b, HdIrType type);
 HdValue edit_variable_of(HdBuilder *b, HdValue initial);

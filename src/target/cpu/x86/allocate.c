@@ -35,8 +35,7 @@ HdX86Reg x86_least_needed(HdX86Allocator *a, HdX86Set among)
 {
     HdX86Reg chosen = X86_NO_REG;
     uint32_t farthest = 0;
-    X86_FOR_EACH_IN(reg, among)
-    {
+    X86_FOR_EACH_IN(reg, among) {
         /* One that is in its home already saves a store. */
         uint32_t distance = (x86_distance_to_use(a, a->state.holds[reg]) + 1) *
                             (a->state.dirty & X86_SET_OF(reg) ? 1 : 2);
@@ -207,8 +206,7 @@ static void allocate_give(HdX86Allocator *a, const HdX86Inst *give)
     HdX86State before = a->state;
     HdX86MoveList moves = {0};
     HdX86Set freed = (HdX86Set)give->imm;
-    X86_FOR_EACH_IN(reg, before.occupied & freed)
-    {
+    X86_FOR_EACH_IN(reg, before.occupied & freed) {
         HdX86Reg value = before.holds[reg];
         HdX86Set refuges = x86_registers_for(a, value) & ~freed & ~a->state.occupied;
         if (!dies(a, value) && refuges) {

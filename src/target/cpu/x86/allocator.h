@@ -87,6 +87,8 @@ typedef VEC(HdX86Move) HdX86MoveList;
 void x86_move(HdX86Allocator *a, HdX86InstList *out, HdX86Move move);
 /* As if all at once. No other register of `kept` changes. */
 void x86_move_all(HdX86Allocator *a, HdX86InstList *out, HdX86MoveList moves, HdX86Set kept);
+/* X86_NO_REG if no register holds the value in that state. */
+HdX86Reg x86_register_in(const HdX86Allocator *a, const HdX86State *state, HdX86Reg value);
 /* Where a value can be read in that state. */
 HdX86Operand x86_locate(HdX86Allocator *a, const HdX86State *state, HdX86Reg value);
 

@@ -9,8 +9,8 @@ enum { SPARE_GENERAL = 2, SPARE_VECTORS = 1 };
 static void drop_dead(const HdX86Allocator *a, HdX86State *state, uint32_t position)
 {
     X86_FOR_EACH_IN(reg, state->occupied)
-    if (a->values[state->holds[reg]].span.last <= position)
-        x86_forget(state, (HdX86Reg)reg);
+        if (a->values[state->holds[reg]].span.last <= position)
+            x86_forget(state, (HdX86Reg)reg);
 }
 
 static HdX86Copy *copies_of(const HdX86Allocator *a, const HdX86Inst *jump)
@@ -33,15 +33,13 @@ static void resolve(HdX86Allocator *a, HdX86Inst *jump, const HdX86State *from,
                      (HdX86Move){x86_locate(a, to, copy->to), x86_locate(a, from, copy->from),
                                  copy->from});
     }
-    X86_FOR_EACH_IN(reg, to->occupied)
-    {
+    X86_FOR_EACH_IN(reg, to->occupied) {
         HdX86Reg value = to->holds[reg];
         if (!a->values[value].source && from->holds[reg] != value)
             VEC_PUSH(arena, &moves,
                      (HdX86Move){x86_reg((HdX86Reg)reg), x86_locate(a, from, value), value});
     }
-    X86_FOR_EACH_IN(reg, from->dirty)
-    {
+    X86_FOR_EACH_IN(reg, from->dirty) {
         HdX86Reg value = from->holds[reg];
         const HdX86Value *info = &a->values[value];
         if (info->source || info->span.first >= target || info->span.last <= target)
@@ -106,28 +104,19 @@ static void place_if_worthwhile(HdX86Allocator *a, HdX86Reg value)
     x86_place(a, value, free & X86_SET_OF(hint) ? hint : x86_first_of(free), true);
 }
 
-static bool is_in_register(const HdX86Allocator *a, const HdX86State *state, HdX86Reg value,
-                           HdX86Reg *found)
-{
-    X86_FOR_EACH_IN(reg, state->occupied & x86_registers_for(a, value))
-    if (state->holds[ *found = (HdX86Reg)reg] == value)
-        return true;
-    return false;
-}
-
 /* A jump's results take their sources' registers. Those whose sources are at home stay there. */
 static void place_results(HdX86Allocator *a, const HdX86Edge *edge)
 {
     const HdX86Inst *jump = &a->out.items[edge->jump];
     const HdX86Copy *copies = copies_of(a, jump), *end = copies + jump->copy_count;
-    HdX86Reg reg;
-    for (const HdX86Copy *copy = copies; copy < end; copy++)
-        if (a->values[copy->to].span.last > a->position &&
-            is_in_register(a, &edge->state, copy->from, &reg) && !a->state.holds[reg])
+    for (const HdX86Copy *copy = copies; copy < end; copy++) {
+        HdX86Reg reg = x86_register_in(a, &edge->state, copy->from);
+        if (a->values[copy->to].span.last > a->position && reg && !a->state.holds[reg])
             x86_place(a, copy->to, reg, true);
+    }
     for (const HdX86Copy *copy = copies; copy < end; copy++) {
         bool is_at_home = a->values[copy->from].home == a->values[copy->to].home &&
-                          !is_in_register(a, &edge->state, copy->from, &reg);
+                          !x86_register_in(a, &edge->state, copy->from);
         if (a->values[copy->to].span.last > a->position && !x86_register_of(a, copy->to) &&
             !is_at_home)
             place_if_worthwhile(a, copy->to);
@@ -141,12 +130,12 @@ void x86_allocate_label(HdX86Allocator *a, const HdX86Inst *inst)
     a->state = deciding->state;
     drop_dead(a, &a->state, a->position);
     X86_FOR_EACH_IN(reg, a->state.occupied)
-    a->values[a->state.holds[reg]].reg = (HdX86Reg)reg;
+        a->values[a->state.holds[reg]].reg = (HdX86Reg)reg;
     /* No hot path stores a value only because another has. */
     for (const HdX86Edge *edge = label->edges; edge; edge = edge->earlier)
         X86_FOR_EACH_IN(reg, edge->state.dirty)
-    if (!a->out.items[edge->jump].is_cold && x86_register_of(a, edge->state.holds[reg]))
-        a->state.dirty |= X86_SET_OF(a->values[edge->state.holds[reg]].reg);
+            if (!a->out.items[edge->jump].is_cold && x86_register_of(a, edge->state.holds[reg]))
+                a->state.dirty |= X86_SET_OF(a->values[edge->state.holds[reg]].reg);
     place_results(a, deciding);
     for (const HdX86Edge *edge = label->edges; edge; edge = edge->earlier) {
         a->is_cold = a->out.items[edge->jump].is_cold;
@@ -245,7 +234,7 @@ static void prepare_registers(HdX86Allocator *a, HdDemand *demand)
     }
     HdX86Set kept = 0;
     X86_FOR_EACH_IN(reg, a->state.occupied & demand->all)
-    kept |= is_invariant(a, a->state.holds[reg]) ? 0 : X86_SET_OF(reg);
+        kept |= is_invariant(a, a->state.holds[reg]) ? 0 : X86_SET_OF(reg);
     VEC_FOR_EACH(invariant, &demand->invariants)
         kept |= X86_SET_OF(x86_register_of(a, invariant->value));
     HdX86Set idle = a->state.occupied & demand->all & ~kept;

@@ -24,7 +24,7 @@ static void add_prologue(HdLayout *l)
     const HdX86Code *code = l->code;
     add(l, false, (HdX86Inst){X86_MOV, X86_WIDE, .to = X86_RAX, .b = x86_reg(X86_RSP)});
     X86_FOR_EACH_IN(reg, code->used & X86_PRESERVED)
-    add(l, false, (HdX86Inst){X86_PUSH, .b = x86_reg((HdX86Reg)reg)});
+        add(l, false, (HdX86Inst){X86_PUSH, .b = x86_reg((HdX86Reg)reg)});
     add(l, false, (HdX86Inst){X86_SUB_IMM, X86_WIDE, .to = X86_RSP, .imm = code->frame_size});
     add(l, false,
         (HdX86Inst){X86_AND_IMM, X86_WIDE, .to = X86_RSP, .imm = -(int64_t)code->frame_align});
@@ -35,8 +35,7 @@ static void add_epilogue(HdLayout *l, const HdX86Inst *leave)
     HdX86Inst inst = {X86_MOV, X86_WIDE, .to = X86_RCX, .b = x86_at(X86_RSP, (int32_t)leave->imm)};
     add(l, leave->is_cold, inst);
     inst.b = x86_at(X86_RCX, 0);
-    X86_FOR_EACH_IN(reg, l->code->used & X86_PRESERVED)
-    {
+    X86_FOR_EACH_IN(reg, l->code->used & X86_PRESERVED) {
         inst.to = (HdX86Reg)reg;
         inst.b.offset -= X86_GENERAL_SIZE;
         add(l, leave->is_cold, inst);

@@ -6,14 +6,20 @@ static bool is_same_place(HdX86Operand x, HdX86Operand y)
     return x.reg ? x.reg == y.reg : x.base && y.base && x.offset == y.offset;
 }
 
-HdX86Operand x86_locate(HdX86Allocator *a, const HdX86State *state, HdX86Reg value)
+HdX86Reg x86_register_in(const HdX86Allocator *a, const HdX86State *state, HdX86Reg value)
 {
     if (state->holds[a->values[value].reg] == value)
-        return x86_reg(a->values[value].reg);
+        return a->values[value].reg;
     X86_FOR_EACH_IN(reg, state->occupied & x86_registers_for(a, value))
-    if (state->holds[reg] == value)
-        return x86_reg((HdX86Reg)reg);
-    return x86_home_of(a, value);
+        if (state->holds[reg] == value)
+            return (HdX86Reg)reg;
+    return X86_NO_REG;
+}
+
+HdX86Operand x86_locate(HdX86Allocator *a, const HdX86State *state, HdX86Reg value)
+{
+    HdX86Reg reg = x86_register_in(a, state, value);
+    return reg ? x86_reg(reg) : x86_home_of(a, value);
 }
 
 static HdX86Inst follow_recipe(const HdX86Inst *recipe, HdX86Reg reg)

@@ -75,7 +75,11 @@ def configure(config: Any, lit_config: Any) -> None:
     config.environment["HEDDLE_VERIFY"] = "1"
     config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
     # A sanitizer's report must not pass for the failure that `not` expects.
-    config.environment["ASAN_OPTIONS"] = "abort_on_error=1:allocator_may_return_null=1"
+    # Up to gcc 13, the leak checker misreads a loaded library's thread-local block if that lies
+    # 16 bytes into a page, and crashes. It finds those blocks without the interceptor too.
+    config.environment["ASAN_OPTIONS"] = (
+        "abort_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0"
+    )
     config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 
     # A name comes before any other that it starts with.

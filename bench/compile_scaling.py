@@ -1,20 +1,25 @@
 #!/usr/bin/env python3
 """How the time and memory of run-time compilation grow with a kernel's length.
 
-Compiles generated kernels of several shapes, and ten times as long, with the stand-in for NVRTC.
-Fails if either grows more than twelvefold.
+Compiles generated kernels of several shapes, and ten times as long, to PTX with the stand-in for
+NVRTC and to the CPU's native code with the C API. Fails if time or memory grows more than twelvefold.
 """
 
 import argparse
 import ctypes
+import os
 import re
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
 GROWTH, LIMIT = 10, 12.0
+
+Compiler = Callable[[bytes], bool]
 
 # One statement each, which is repeated with @ as its number.
 SHAPES = {
@@ -46,14 +51,53 @@ q[t] = s;
 """.encode()
 
 
-def compile_once(library: ctypes.CDLL, source: bytes) -> float:
-    program = ctypes.c_void_p()
+class Options(ctypes.Structure):
+    """The hd_options of heddle.h."""
+
+    _fields_ = (
+        ("struct_size", ctypes.c_size_t),
+        ("language", ctypes.c_int),
+        ("device", ctypes.c_void_p),
+        ("unset", ctypes.c_void_p * 8),
+    )
+
+
+def ptx_compiler(build: Path) -> Compiler:
+    library = ctypes.CDLL(str(build / "lib/heddle/nvrtc/libnvrtc.so.13"))
     options = (ctypes.c_char_p * 1)(b"-arch=compute_90")
+
+    def compiles(source: bytes) -> bool:
+        program = ctypes.c_void_p()
+        library.nvrtcCreateProgram(ctypes.byref(program), source, b"k.cu", 0, None, None)
+        failure = library.nvrtcCompileProgram(program, 1, options)
+        library.nvrtcDestroyProgram(ctypes.byref(program))
+        return not failure
+
+    return compiles
+
+
+def native_compiler(build: Path) -> Compiler:
+    os.environ.update(HEDDLE_DEVICE="cpu", HEDDLE_CPU_BACKEND="native")
+    library, device = ctypes.CDLL(str(build / "lib/libheddle.so")), ctypes.c_void_p()
+    library.hd_device_open(ctypes.c_size_t(0), ctypes.byref(device))
+    options = Options(struct_size=ctypes.sizeof(Options), device=device)
+
+    def compiles(source: bytes) -> bool:
+        program = ctypes.c_void_p()
+        failure = library.hd_compile(source, ctypes.byref(options), ctypes.byref(program))
+        library.hd_program_free(program)
+        return not failure
+
+    return compiles
+
+
+TARGETS = {"ptx": ptx_compiler, "native": native_compiler}
+
+
+def compile_once(compiles: Compiler, source: bytes) -> float:
     start = time.thread_time()
-    library.nvrtcCreateProgram(ctypes.byref(program), source, b"k.cu", 0, None, None)
-    if library.nvrtcCompileProgram(program, 1, options):
+    if not compiles(source):
         raise RuntimeError("a generated kernel does not compile")
-    library.nvrtcDestroyProgram(ctypes.byref(program))
     return time.thread_time() - start
 
 
@@ -63,36 +107,37 @@ def anonymous_kib() -> tuple[int, int]:
     return int(status["RssAnon"]), int(status["VmHWM"]) - int(status["RssFile"])
 
 
-def measure(path: Path, source: bytes, rounds: int) -> tuple[float, int]:
+def measure(build: Path, target: str, source: bytes, rounds: int) -> tuple[float, int]:
     """The best time in seconds, and the memory that the first compilation adds, in KiB."""
-    library = ctypes.CDLL(str(path))
+    compiles = TARGETS[target](build)
     before = anonymous_kib()[0]
-    compile_once(library, source)
+    compile_once(compiles, source)
     memory = anonymous_kib()[1] - before
-    return min(compile_once(library, source) for _ in range(rounds)), memory
+    return min(compile_once(compiles, source) for _ in range(rounds)), memory
 
 
-def in_new_process(path: Path, source: bytes, rounds: int) -> tuple[float, int]:
+def in_new_process(build: Path, target: str, source: bytes, rounds: int) -> tuple[float, int]:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(measure, path, source, rounds).result()
+        return pool.submit(measure, build, target, source, rounds).result()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", help=f"any of {', '.join(SHAPES)}")
     parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--target", choices=TARGETS, action="append", help="default: both")
     parser.add_argument("--length", type=int, default=100, help="statements in the shorter kernel")
     parser.add_argument("--rounds", type=int, default=10, help="the best one counts")
     args = parser.parse_args()
-    path = (args.build / "lib/heddle/nvrtc/libnvrtc.so.13").absolute()
+    build = args.build.absolute()
     worst = 0.0
-    for shape in args.shapes or SHAPES:
+    for target, shape in product(args.target or TARGETS, args.shapes or SHAPES):
         (short, small), (long, large) = (
-            in_new_process(path, kernel(SHAPES[shape], length), args.rounds)
+            in_new_process(build, target, kernel(SHAPES[shape], length), args.rounds)
             for length in (args.length, GROWTH * args.length)
         )
         print(
-            f"{shape:12} {1e3 * short:7.2f} to {1e3 * long:7.2f} ms {long / short:5.1f}x"
+            f"{target:7}{shape:12} {1e3 * short:7.2f} to {1e3 * long:7.2f} ms {long / short:5.1f}x"
             f"   {small:6} to {large:6} KiB {large / small:5.1f}x",
             flush=True,
         )

@@ -110,6 +110,8 @@ static HdValue intern(HdFunc *fn, HdOp op, HdIrType type, int64_t bits)
     if (!*slot) {
         *slot = ir_new_inst(fn, op, type);
         (*slot)->number = bits;
+        if (fn->has_focus)
+            (*slot)->id = 0;
         fn->constants.count++;
     }
     return *slot;
@@ -191,33 +193,6 @@ void ir_update_all_args(HdFunc *fn)
 {
     IR_WALK(inst, &fn->body)
         ir_update_args(inst);
-}
-
-static void note_values(HdValue *by_id, const HdValueList *values)
-{
-    VEC_FOR_EACH(value, values)
-        by_id[(*value)->id] = *value;
-}
-
-void ir_renumber(HdFunc *fn, HdArena *scratch)
-{
-    HdValue *by_id = ARENA_ARRAY(scratch, HdValue, fn->value_count);
-    note_values(by_id, &fn->params);
-    for (uint32_t i = 0; i < fn->constants.capacity; i++)
-        if (fn->constants.slots[i])
-            by_id[fn->constants.slots[i]->id] = fn->constants.slots[i];
-    IR_WALK(inst, &fn->body) {
-        by_id[inst->id] = inst;
-        if (inst->construct) {
-            note_values(by_id, &inst->construct->params);
-            note_values(by_id, &inst->construct->results);
-        }
-    }
-    uint32_t count = 0;
-    for (uint32_t id = 0; id < fn->value_count; id++)
-        if (by_id[id])
-            by_id[id]->id = count++;
-    fn->value_count = count;
 }
 
 uint32_t ir_first_carried_param(const HdInst *loop)

@@ -233,6 +233,7 @@ struct HdFunc {
     HdInlining inlining;
     HdKernelInfo *kernel; /* NULL unless the host launches it */
     uint32_t value_count;
+    bool has_focus; /* see ir_focus_on_each */
     HdConstants constants;
     /* The ops that were made since dead code was last removed, or that were there then. A pass asks
      * this to save a walk. It misses an op that was changed in place. */
@@ -341,6 +342,12 @@ static inline void ir_update_args(HdInst *inst)
 void ir_update_all_args(HdFunc *fn);
 /* Closes the gaps that removed values have left among the ids, and keeps their order. */
 void ir_renumber(HdFunc *fn, HdArena *scratch);
+
+/* Calls `work` on each construct's first arm, while all values outside that arm share the id 0. So
+ * a side table costs only as much as the arm, which matters where there are many. */
+typedef void HdFocusedWork(void *context, HdBlock *arm);
+void ir_focus_on_each(HdFunc *fn, const HdValueList *constructs, HdFocusedWork *work,
+                      void *context);
 
 /* ---- Structure ---- */
 

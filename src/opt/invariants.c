@@ -8,6 +8,9 @@
 #include "opt/edit.h"
 #include "opt/passes.h"
 
+/* Each load is compared with each write, so this keeps a huge loop's cost linear. */
+enum { MAX_COMPARED_WRITES = 512 };
+
 typedef struct {
     HdFunc *fn;
     uint32_t *depth;  /* by value: how many constructs enclose its definition */
@@ -71,7 +74,10 @@ static bool hoist_load(HdFunc *fn, HdInst *load, HdInst *loop, const HdWrites *w
 {
     HdValueList stores = {0};
     HdFootprint seen = alias_footprint(load);
-    VEC_FOR_EACH(write, writes) {
+    if (writes->count > MAX_COMPARED_WRITES && !seen.is_fixed)
+        return false;
+    for (uint32_t i = 0; i < writes->count && !seen.is_fixed; i++) {
+        const HdWrite *write = &writes->items[i];
         if (!alias_may_overwrite(&write->footprint, &seen))
             continue;
         if (!alias_is_plain_access(write->inst) || !alias_is_same_place(write->inst, load))

@@ -8,6 +8,8 @@ typedef bool HdPass(HdFunc *fn);
 
 HdPass opt_build_ssa, opt_split_allocas, opt_privatize, opt_simplify, opt_remove_dead_code,
     opt_hoist_invariants, opt_unroll, opt_unroll_by_factors, opt_read_arguments_in_place;
+/* For variables that are declared in `block`, when nothing outside it has changed. */
+bool opt_build_ssa_in(HdFunc *fn, HdBlock *block);
 /* The part of opt_simplify that removing dead code gives more to do, at a fraction of its cost. */
 bool opt_simplify_flow(HdFunc *fn);
 /* The bytes or halves of an aligned word are loaded or stored as one. */

@@ -13,13 +13,13 @@ typedef struct {
     HdValueList *assigned; /* by construct */
 } HdSsaBuilder;
 
-static bool find_assignments(HdSsaBuilder *s)
+static bool find_assignments(HdSsaBuilder *s, const HdBlock *block)
 {
     /* When the walk entered a construct, or last saw a variable set. A construct already lists the
      * variable exactly if that happened since it was entered. */
     uint32_t *time = OPT_TABLE(s->fn, uint32_t), now = 0;
     bool has_variables = false;
-    IR_WALK(inst, &s->fn->body) {
+    IR_WALK(inst, block) {
         has_variables |= inst->op == IR_VARIABLE;
         time[inst->id] = ++now;
         if (inst->op != IR_SET)
@@ -84,10 +84,15 @@ static void rename_block(HdSsaBuilder *s, HdBlock *block)
     }
 }
 
-bool opt_build_ssa(HdFunc *fn)
+bool opt_build_ssa_in(HdFunc *fn, HdBlock *block)
 {
     HdSsaBuilder s = {fn, OPT_TABLE(fn, HdValue), OPT_TABLE(fn, HdValueList)};
-    bool has_variables = find_assignments(&s);
-    rename_block(&s, &fn->body);
+    bool has_variables = find_assignments(&s, block);
+    rename_block(&s, block);
     return has_variables;
+}
+
+bool opt_build_ssa(HdFunc *fn)
+{
+    return opt_build_ssa_in(fn, &fn->body);
 }

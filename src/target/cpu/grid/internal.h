@@ -74,7 +74,8 @@ typedef struct {
     /* Of constructs. As in opt/shape.h, threads can reach the end of a masked one at different
      * times, and a leaky one can lose threads to a masked one around it. */
     bool is_on_spine, holds_sync, is_masked, is_leaky, holds_masked;
-    int32_t begin, end; /* its place in source order, arms included */
+    int32_t begin, end;     /* its place in source order, arms included */
+    const HdInst *obstacle; /* the nearest before it in its block that a load may not overtake */
 } HdSpineFacts;
 
 typedef struct {

@@ -12,7 +12,8 @@ enum {
     ROUNDS_AHEAD = 4,
     HUGE_DISTANCE = 1 << 20,
     MAX_DEPTH = 16,
-    MAX_EARLY_DEPTH = 4
+    MAX_EARLY_DEPTH = 4,
+    MAX_LOOK_BACK = 256
 };
 
 typedef struct {
@@ -107,7 +108,8 @@ static HdValue distance_of(HdPrefetcher *p, HdValue value, int depth)
 static bool is_covered(const HdInst *load)
 {
     HdAddress own = alias_split(ir_arg(load, 0));
-    for (const HdInst *inst = load->previous; inst; inst = inst->previous) {
+    int left = MAX_LOOK_BACK;
+    for (const HdInst *inst = load->previous; inst && left--; inst = inst->previous) {
         if (inst->op != IR_LOAD_STRIDED)
             continue;
         HdAddress other = alias_split(ir_arg(inst, 0));

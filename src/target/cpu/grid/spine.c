@@ -6,7 +6,7 @@
 #include "opt/alias.h"
 #include "target/cpu/grid/internal.h"
 
-enum { MAX_RECOMPUTED_DEPTH = 16 };
+enum { MAX_RECOMPUTED_DEPTH = 16, MAX_OVERTAKEN = 32 };
 
 typedef struct {
     HdSpine spine;
@@ -35,11 +35,19 @@ static bool breaks_out(const HdInst *construct)
     return false;
 }
 
+static bool is_obstacle(const HdInst *inst)
+{
+    return inst->construct || inst->op == IR_CALL || alias_writes(inst) || grid_is_sync(inst);
+}
+
 static int32_t number_places(HdSpineAnalysis *a, const HdInst *inst, int32_t place)
 {
     HdSpineFacts *facts = at(a, inst);
     facts->begin = place++;
     facts->holds_sync = grid_is_sync(inst);
+    const HdInst *before = inst->previous;
+    if (before)
+        facts->obstacle = is_obstacle(before) ? before : at(a, before)->obstacle;
     IR_FOR_EACH_ARM(arm, inst) {
         IR_FOR_EACH_INST(inner, arm) {
             place = number_places(a, inner, place);
@@ -66,9 +74,11 @@ static bool may_change(const HdInst *inst, const HdInst *load)
 /* Whether a load or a division can go ahead of the instructions before it in its phase. */
 static bool can_lead_phase(const HdSpineAnalysis *a, const HdInst *leader)
 {
-    for (const HdInst *inst = leader->previous; inst && !at(a, inst)->is_on_spine;
-         inst = inst->previous)
-        if (inst->op == IR_CALL || (inst->construct && edit_jumps_out(inst)) ||
+    int overtaken = 0;
+    for (const HdInst *inst = at(a, leader)->obstacle; inst && !at(a, inst)->is_on_spine;
+         inst = at(a, inst)->obstacle)
+        if (++overtaken > MAX_OVERTAKEN || inst->op == IR_CALL ||
+            (inst->construct && edit_jumps_out(inst)) ||
             (leader->op == IR_LOAD && may_change(inst, leader)))
             return false;
     return true;

@@ -24,6 +24,7 @@ typedef struct {
     const HdUses *uses;
     HdDiags *diags;
     const HdCpuOptions *options;
+    HdBlock *focus; /* holds all that is being planned */
     bool reads_extents;
     const HdInst *short_version; /* the copy of a fork for short rows, if there is one */
 
@@ -45,7 +46,7 @@ static void schedule_own(HdPlanner *p, const HdInst *fork, HdThreadSchedule thre
     VEC_FOR_EACH(workshare, &workshares)
         schedule_workshare(p->fn, *workshare,
                            (HdSchedule){threads, lanes, p->exact_teams || !p->teams});
-    opt_build_ssa(p->fn);
+    opt_build_ssa_in(p->fn, p->focus);
     arena_free(opt_scratch(p->fn));
 }
 
@@ -128,7 +129,7 @@ static void plan_simd(HdPlanner *p, HdInst *simd)
     }
     schedule_own(p, simd, SCHEDULE_LANES, lanes);
     vectorize(p->fn, simd, lanes);
-    opt_build_ssa(p->fn);
+    opt_build_ssa_in(p->fn, p->focus);
 }
 
 /* ---- Threads ---- */
@@ -377,6 +378,31 @@ static void plan_forks_in(HdPlanner *p, HdInst *fork)
     }
 }
 
+static void plan_phase(void *planner, HdBlock *wrapped)
+{
+    HdPlanner *p = planner;
+    p->focus = wrapped;
+    reduction_share_copies(p->fn, wrapped->first);
+    plan_simd(p, wrapped->first);
+    p->focus = &p->fn->body;
+}
+
+/* A grid kernel has a SIMD construct for each phase, and may have hundreds. */
+static void plan_phases(HdPlanner *p)
+{
+    opt_build_ssa(p->fn);
+    HdValueList phases = nest_find_own(p->fn, NULL, IR_SIMD);
+    VEC_FOR_EACH(phase, &phases) {
+        HdBuilder b = ir_builder_before(p->fn, *phase);
+        HdInst *wrapper = ir_nullary(&b, IR_BLOCK, IR_VOID);
+        HdBuilder inside = ir_builder_in(&b, wrapper, 0);
+        edit_move(&inside, *phase);
+        ir_break(&inside, wrapper);
+        *phase = wrapper;
+    }
+    ir_focus_on_each(p->fn, &phases, plan_phase, p);
+}
+
 /* A clause that could ask for one thread or team would make dependent iterations legal. */
 static bool is_surely_parallel(const HdInst *workshare)
 {
@@ -440,8 +466,10 @@ static void reshape_nests(HdPlanner *p)
 
 bool plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const HdCpuOptions *options)
 {
-    HdPlanner p = {.fn = fn, .uses = uses, .diags = diags, .options = options};
-    if (fn->kernel && !ir_is_grid_kernel(fn))
+    HdPlanner p = {.fn = fn, .uses = uses, .diags = diags, .options = options, .focus = &fn->body};
+    if (ir_is_grid_kernel(fn))
+        plan_phases(&p);
+    else if (fn->kernel)
         reshape_nests(&p);
     plan_forks_in(&p, NULL);
     schedule_own(&p, NULL, SCHEDULE_EXACT, 1);

@@ -96,5 +96,6 @@ void vec_place_private_memory(HdFunc *fn, HdInst *simd, uint32_t lanes)
         HdValue lane = ir_convert(&b, IR_SEXT, IR_I64, ir_nullary(&b, IR_LANE_ID, IR_I32));
         ir_replace(inst, ir_element(&b, all, lane, element_size ? element_size : size));
     }
-    ir_update_all_args(fn);
+    IR_WALK(inst, ir_arm(simd, 0))
+        ir_update_args(inst);
 }

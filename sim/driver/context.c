@@ -104,6 +104,7 @@ EXPORT cuDevicePrimaryCtxRetain(Context **context, int device)
     REQUIRE(device_exists(device), INVALID_DEVICE);
     *context = &driver.contexts[device];
     (*context)->retains++;
+    driver.had_context[device] = true;
     return CUDA_SUCCESS;
 }
 

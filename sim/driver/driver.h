@@ -63,7 +63,9 @@ typedef struct {
     uint64_t serials;
     uint32_t pending_host_writes;
     bool watches_host_calls;
-    _Atomic uint64_t bytes_to_device, bytes_from_device; /* read at exit, without the lock */
+    /* These are read at exit, without the lock. */
+    _Atomic uint64_t bytes_to_device, bytes_from_device;
+    _Atomic bool had_context[MAX_DEVICES];
 } Driver;
 
 extern Driver driver;

@@ -5,6 +5,7 @@
 #include "runtime/device/cuda/cuda.h"
 #include "runtime/device/engine.h"
 #include "runtime/environment.h"
+#include "runtime/rank.h"
 #include "runtime/trace.h"
 #include "runtime/transfer/transfer.h"
 
@@ -146,6 +147,14 @@ const HdDevices *devices_get(void)
     if (devices_find()->error[0])
         runtime_fail(NULL, "%s", devices.error);
     return &devices;
+}
+
+int devices_for_rank(void)
+{
+    if (!devices_find()->count)
+        return 0;
+    const HdDeviceOps *ops = devices.items->ops;
+    return rank_local() % (ops->count_best ? ops->count_best() : devices.count);
 }
 
 static void open_spare_cpu(void)

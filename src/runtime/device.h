@@ -82,6 +82,8 @@ typedef struct {
     bool copies_in_turn; /* `copy` is called for one copy at a time in each direction of its link */
     /* The number of devices. If none, `why_not` says why. */
     int (*count)(const char **why_not);
+    /* If later ones may be far slower than the first: how many are of its class. */
+    int (*count_best)(void);
     /* Why it cannot run some OpenMP kernel of the images that are loaded, for free(); or NULL. It
      * is asked, if it exists, before the kind is chosen by default. */
     char *(*find_refusal)(void);
@@ -133,6 +135,8 @@ typedef struct {
 const HdDevices *devices_get(void);
 /* The same, but leaves `error` to the caller. */
 const HdDevices *devices_find(void);
+/* The number of the device that falls to this process, among the ranks on its machine. */
+int devices_for_rank(void);
 /* For OpenCL, whose programs choose among kinds, and whose images each belong to one device: the
  * CPU device, if the process uses GPUs and has not been told to. Else NULL. */
 HdDevice *devices_open_spare_cpu(void);

@@ -5,6 +5,7 @@
 #include "runtime/trace.h"
 
 #include "runtime/device/cpu/wait.h"
+#include "runtime/rank.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -121,8 +122,8 @@ void trace_open(const HdDevices *devices)
     const char *path = runtime_setting("HEDDLE_TRACE");
     if (!path)
         return;
-    trace.path = strdup(path);
-    trace.file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    trace.path = rank_own_path(path);
+    trace.file = open(trace.path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (trace.file < 0) {
         give_up(strerror(errno));
         return;

@@ -20,6 +20,16 @@ int omp_get_num_devices(void)
     return devices_get()->count;
 }
 
+int omp_get_default_device(void)
+{
+    return host_openmp_default_device();
+}
+
+void omp_set_default_device(int number)
+{
+    host_openmp_set_default_device(number);
+}
+
 int omp_get_initial_device(void)
 {
     return devices_get()->count;

@@ -26,7 +26,7 @@ typedef struct {
 enum {
     FAMILY = 1,   /* also with the suffixes f and l */
     STREAM = 2,   /* it uses a FILE */
-    RESERVED = 4, /* by ISO C or OpenMP; any other name is only trusted in a system header */
+    RESERVED = 4, /* by ISO C, OpenMP or MPI; others are only trusted in a system header */
     VARARGS = 8,  /* it follows the pointers in a va_list */
     MATH = FAMILY | RESERVED,
     STDIO = STREAM | RESERVED,
@@ -107,7 +107,7 @@ static const HdLibraryRow rows[] = {
     {"ii", "sleep usleep", CALL_SLOW, 0},
     {"i**", "nanosleep", CALL_SLOW, 0},
 
-    {"f", "omp_get_wtime", CALL_TIMER, RESERVED},
+    {"f", "omp_get_wtime MPI_Wtime", CALL_TIMER, RESERVED},
     {"l", "clock", CALL_TIMER, RESERVED},
     {"l*", "time", CALL_TIMER, RESERVED},
     {"ii*", "clock_gettime", CALL_TIMER, 0},

@@ -12,6 +12,7 @@
 #include "runtime/base.h"
 #include "runtime/device/cpu/wait.h"
 #include "runtime/device/threads.h"
+#include "runtime/rank.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -267,7 +268,7 @@ static void initialise(void)
     threads_find_places(&pool.places);
     long count = CPU_COUNT(&pool.places) ? CPU_COUNT(&pool.places) : sysconf(_SC_NPROCESSORS_ONLN);
     const char *setting = runtime_setting("OMP_NUM_THREADS");
-    long limit = setting ? strtol(setting, NULL, 10) : 0;
+    long limit = setting ? strtol(setting, NULL, 10) : rank_share_of_processors();
     if (limit > 0 && limit < count)
         count = limit;
     pool.wanted = count < 1 ? 1 : count > MAX_THREADS ? MAX_THREADS : (int)count;

@@ -34,6 +34,17 @@ static int count(const char **why_not)
     return vulkan_driver.gpu_count;
 }
 
+/* Discrete GPUs are listed before integrated ones. */
+static int count_best(void)
+{
+    const HdVulkanGpu *gpus = vulkan_driver.gpus;
+    int best = 1;
+    while (best < vulkan_driver.gpu_count &&
+           gpus[best].properties.deviceType == gpus->properties.deviceType)
+        best++;
+    return best;
+}
+
 static void describe(const HdDevice *device, char *text, size_t size)
 {
     const HdVulkanGpu *gpu = vulkan_gpu_of(device);
@@ -115,6 +126,7 @@ static bool find_kernel(HdDevice *device, HdSite *site, HdKernel *kernel)
 
 const HdDeviceOps vulkan_device_ops = {
     .count = count,
+    .count_best = count_best,
     .find_refusal = vulkan_find_refusal,
     .describe = describe,
     .arch = arch,

@@ -97,6 +97,7 @@ if(TARGET vulkan_headers)
     set_source_files_properties(src/runtime/device.c PROPERTIES COMPILE_DEFINITIONS HEDDLE_HAS_VULKAN)
 endif()
 
+include(cmake/static_runtime.cmake)
 include(cmake/nvrtc.cmake)
 include(cmake/packages.cmake)
 
@@ -107,7 +108,7 @@ heddle_install(no_image lib/heddle)
 add_executable(heddle ${sources} src/tools/sections.c)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(heddle PRIVATE heddle_compile libelf ${CMAKE_DL_LIBS})
-add_dependencies(heddle no_image heddle_runtime)
+add_dependencies(heddle no_image heddle_runtime heddle_static_runtime)
 heddle_install(heddle bin)
 
 file(GLOB sources CONFIGURE_DEPENDS src/tools/inspect/*.c)

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -108,9 +109,17 @@ bool runtime_find_own_folder(char folder[PATH_MAX])
 {
     static const char marker;
     Dl_info self;
-    void *link_map;
-    return dladdr1(&marker, &self, &link_map, RTLD_DL_LINKMAP) &&
-           dlinfo(link_map, RTLD_DI_ORIGIN, folder) == 0;
+    struct link_map *map;
+    /* The main program has no name here, nor such a path. */
+    return dladdr1(&marker, &self, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name &&
+           dlinfo(map, RTLD_DI_ORIGIN, folder) == 0;
+}
+
+/* It would bring a second C library with it. */
+const char *runtime_why_no_driver(void)
+{
+    return dlsym(RTLD_DEFAULT, "dlopen") ? NULL
+                                         : "a program linked with -static cannot load a driver";
 }
 
 void runtime_save_code(const char *folder, const char *name, const char *suffix, const void *code,

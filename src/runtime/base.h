@@ -43,6 +43,8 @@ void runtime_expect_writes(uintptr_t begin, size_t size);
 
 /* The folder of libheddle.so, as an absolute path. False if it is not known. */
 bool runtime_find_own_folder(char folder[PATH_MAX]);
+/* NULL if this program can load a GPU's driver. */
+const char *runtime_why_no_driver(void);
 
 /* Writes FOLDER/PROCESS-SERIAL.NAME.SUFFIX, with a long name cut short, or else warns. */
 void runtime_save_code(const char *folder, const char *name, const char *suffix, const void *code,

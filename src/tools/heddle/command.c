@@ -37,6 +37,7 @@ static const char *const takes_value[] = {"-o",
                                           "-MQ",
                                           "-MJ",
                                           "-include",
+                                          "-include-pch",
                                           "-imacros",
                                           "-isystem",
                                           "-iquote",
@@ -75,7 +76,10 @@ static const struct {
     {ARG_OPENMP_LIBRARY, {"-lgomp", "-lomp", "-liomp5"}},
     {ARG_OPENCL, {"-cl-*"}},
     {ARG_DEPEND, {"-M*", "-Wp,-M*"}},
-    {ARG_LISTING, {"-P", "-C", "-CC", "-dD", "-dM", "-dN", "-dI", "-dU", "-fdirectives-only"}},
+    {ARG_LISTING,
+     {"-P", "-C", "-CC", "-dD", "-dM", "-dN", "-dI", "-dU", "-fdirectives-only",
+      "-fpch-preprocess"}},
+    {ARG_KEEP, {"-save-temps*", "--save-temps*"}},
     {ARG_PREPROCESS,
      {"-D*", "-U*", "-I*", "-A*", "-H", "-i*", "-Wp,*", "-Xpreprocessor", "-nostdinc*", "-undef",
       "-finput-charset=*", "--include*", "--define-macro*", "--undefine-macro*"}},
@@ -211,6 +215,8 @@ static void refuse_architecture(HdCommandParser *parser, const char *name)
 
 static void parse_architectures(HdCommandParser *parser, const char *list)
 {
+    /* The GPUs of AMD and Intel are reached through Vulkan. */
+    static const char *const found_when_running[] = {"native", "gfx*", "amdgcn*", "spir*", NULL};
     char *rest = arena_strdup(parser->arena, list);
     for (const char *name; (name = strsep(&rest, ","));) {
         const HdPtxTarget *target = ptx_target_named(name);
@@ -220,7 +226,7 @@ static void parse_architectures(HdCommandParser *parser, const char *list)
             VEC_PUSH(parser->arena, &parser->command->options.named_archs, ARCH_CPU);
         else if (!strcmp(name, "vulkan"))
             add_vulkan(parser);
-        else if (strcmp(name, "native") != 0)
+        else if (!flag_matches_any(name, found_when_running))
             refuse_architecture(parser, name);
     }
 }
@@ -284,8 +290,10 @@ static bool parse_own_flag(HdCommandParser *parser, const char *flag, const char
         command->options.copies_as_written = flag[2] == 'n';
     else if (!strcmp(flag, "-Wdivergent-barrier") || !strcmp(flag, "-Wno-divergent-barrier"))
         parser->diags->allows_divergent_barriers = flag[2] == 'n';
-    else /* The host compiler offloads nothing. */
-        return after(flag, "-foffload");
+    else if (!strcmp(flag, "-static-libheddle"))
+        command->static_runtime = true;
+    else
+        return false;
     return true;
 }
 
@@ -351,6 +359,10 @@ static void note_flag(HdCommandParser *parser, const char *flag)
 {
     HdCommand *command = parser->command;
     HdCompileOptions *options = &command->options;
+    static const char *const debug_levels[] = {"-g",     "-g0",      "-g1",      "-g2", "-g3",
+                                               "-ggdb*", "-gdwarf*", "-gline-*", NULL};
+    command->has_level |= flag_matches(flag, "-O*");
+    command->has_debug_choice |= flag_matches_any(flag, debug_levels);
     const char *rest;
     if ((rest = after(flag, "-std=")) || (rest = after(flag, "--std=")))
         note_standard(&options->front, rest);
@@ -368,8 +380,7 @@ static void note_flag(HdCommandParser *parser, const char *flag)
         parser->diags->warnings_are_errors = flag[2] == 'e';
     else if (!strcmp(flag, "-v"))
         command->verbose = true;
-    else if (flag_matches_any(flag, (const char *const[]){"-g", "-g1", "-g2", "-g3", "-ggdb*",
-                                                          "-gdwarf*", "-g0", NULL}))
+    else if (flag_matches_any(flag, debug_levels))
         options->line_markers = strcmp(flag, "-g0") != 0;
     else
         note_switches(parser, flag);
@@ -383,6 +394,16 @@ static HdArgKind flag_kind(const char *flag)
         if (flag_matches_any(flag, flag_kinds[i].patterns))
             return flag_kinds[i].kind;
     return ARG_GENERAL;
+}
+
+/* CMake gives clang a precompiled header as `-Xclang -include-pch -Xclang FILE`. */
+static bool is_include_for_clang(const HdCommand *command, const char *flag, const char *value)
+{
+    if (strcmp(flag, "-Xclang") != 0 || !value)
+        return false;
+    const HdArg *last = command->args.count ? &command->args.items[command->args.count - 1] : NULL;
+    return flag_matches(value, "-include*") ||
+           (last && !strcmp(last->text, "-Xclang") && flag_matches(last->value, "-include*"));
 }
 
 static void parse_flag(HdCommandParser *parser, const char *flag)
@@ -402,7 +423,9 @@ static void parse_flag(HdCommandParser *parser, const char *flag)
         value = NULL;
     }
     note_flag(parser, flag);
-    VEC_PUSH(parser->arena, &parser->command->args, (HdArg){flag_kind(flag), flag, value, NULL});
+    HdArgKind kind =
+        is_include_for_clang(parser->command, flag, value) ? ARG_PREPROCESS : flag_kind(flag);
+    VEC_PUSH(parser->arena, &parser->command->args, (HdArg){kind, flag, value, NULL});
 }
 
 static const char *language_of(HdArena *arena, const char *path)
@@ -467,7 +490,8 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
 {
     *command = (HdCommand){.options = {.front = {.standard = 2017, .unsigned_char = CHAR_MIN == 0},
                                        .lower = {.contract = true},
-                                       .level = 2}};
+                                       .level = 2},
+                           .openmp_date = "201811"};
     HdCommandParser parser = {command, arena, diags, .gnu89_inline = -1};
     int i = 1;
     for (; i < argc && strcmp(argv[i], "--") != 0; i++)
@@ -475,6 +499,7 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
     while (++i < argc)
         VEC_PUSH(arena, &command->run_args, argv[i]);
 
+    parser.words = vendors_translate(command, arena, diags, parser.words);
     parser.words = nvcc_translate(command, arena, diags, parser.words);
     while (parser.next < parser.words.count) {
         const char *word = parser.words.items[parser.next++];
@@ -496,6 +521,14 @@ bool command_has(const HdCommand *command, const char *pattern)
 {
     VEC_FOR_EACH(arg, &command->args)
         if (flag_matches(arg->text, pattern))
+            return true;
+    return false;
+}
+
+bool command_has_kind(const HdCommand *command, HdArgKind kind)
+{
+    VEC_FOR_EACH(arg, &command->args)
+        if (arg->kind == kind)
             return true;
     return false;
 }

@@ -33,6 +33,8 @@ typedef enum {
     ARG_C = 1 << 9, /* in a command with CUDA sources, -std is for one language alone */
     ARG_CXX = 1 << 10,
     ARG_OPENCL = 1 << 11,
+    ARG_KEEP = 1 << 12, /* -save-temps, which would also change what -E writes */
+    ARGS_COMPILE = ARG_GENERAL | ARG_DEBUG | ARG_KEEP,
 } HdArgKind;
 
 typedef struct {
@@ -55,6 +57,9 @@ typedef struct {
     HdCompileOptions options;
     bool run, time_report, verbose;
     bool no_openmp;
+    const char *openmp_date;          /* for _OPENMP */
+    bool static_runtime;              /* -static-libheddle */
+    bool has_level, has_debug_choice; /* whether any -O or -g was given */
     bool used_response_file;
     HdWords run_args;
     const char *host_compiler; /* of -ccbin, or NULL */
@@ -80,6 +85,7 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
 
 /* Whether an argument matches the pattern, in which a final `*` stands for anything. */
 bool command_has(const HdCommand *command, const char *pattern);
+bool command_has_kind(const HdCommand *command, HdArgKind kind);
 /* Whether a folder that -L names has the library that -lNAME would. */
 bool command_finds_library(const HdCommand *command, HdArena *arena, const char *name);
 bool flag_matches(const char *flag, const char *pattern);
@@ -89,6 +95,10 @@ bool flag_matches_any(const char *flag, const char *const *patterns);
 /* Whether the next argument is its value. */
 bool flag_takes_value(const char *flag);
 
+/* Replaces the OpenMP flags of other compilers by those of gcc, nvcc and heddle. */
+HdWords vendors_translate(HdCommand *command, HdArena *arena, HdDiags *diags, HdWords words);
+
+bool nvcc_takes_value(const char *flag);
 /* Replaces nvcc's flags by those of gcc and heddle, and notes in the command what neither has. */
 HdWords nvcc_translate(HdCommand *command, HdArena *arena, HdDiags *diags, HdWords words);
 /* For a command with CUDA sources: reads the flags that gcc has too as nvcc would. */

@@ -1,15 +1,18 @@
 /* Takes a CUDA file to its output, with the host compiler at work while device code is made. */
 #include "compile/cuda.h"
+#include "front/lexer.h"
 #include "tools/heddle/driver.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/wait.h>
 
 struct HdCudaBuild {
     HdCudaFile file;
     HdJob **pass_jobs;
-    HdJob *compiler; /* to assembly; NULL if it is not needed, or once that has been read */
+    const char *rule_file; /* of -MD, or NULL */
+    HdJob *compiler;       /* to assembly; NULL if it is not needed, or once that has been read */
     bool is_complete;
 };
 
@@ -42,9 +45,14 @@ static HdWords cxx_command(HdDriver *driver, unsigned kinds)
     return words;
 }
 
-static HdJob *start_preprocessor(HdDriver *driver, const HdSource *source, HdWords words)
+static HdJob *start_preprocessor(HdDriver *driver, const HdSource *source, HdWords words,
+                                 bool is_for_device)
 {
     const char *output = jobs_temporary(driver->arena, "preprocessed.ii");
+    if (is_for_device && source->cuda->rule_file) {
+        sources_add_dependency_flags(driver, source, &words);
+        WORDS_ADD(driver, &words, "-MF", driver_rename(driver, output, ".d", true));
+    }
     WORDS_ADD(driver, &words, "-E", "-o", output, "-x", "c++", source->arg->text);
     return driver_start(driver, words,
                         (HdJob){.input = source->standard_input,
@@ -56,9 +64,10 @@ static HdJob *start_preprocessor(HdDriver *driver, const HdSource *source, HdWor
 void cuda_start(HdDriver *driver, HdSource *source)
 {
     HdWords words = cxx_command(driver, ARG_GENERAL | ARG_PREPROCESS);
-    sources_add_dependency_flags(driver, source, &words);
+    driver_keep_colours(driver, &words);
     source->cuda = ARENA_NEW(driver->arena, HdCudaBuild);
-    source->preprocessor = start_preprocessor(driver, source, words);
+    source->cuda->rule_file = sources_add_dependency_flags(driver, source, &words);
+    source->preprocessor = start_preprocessor(driver, source, words, false);
 }
 
 static bool start_passes(HdDriver *driver, HdSource *source)
@@ -79,9 +88,36 @@ static bool start_passes(HdDriver *driver, HdSource *source)
         HdWords words = cxx_command(driver, ARG_GENERAL | ARG_PREPROCESS);
         WORDS_ADD(driver, &words, "-w", "-fdiagnostics-color=never",
                   arena_printf(driver->arena, "-D__CUDA_ARCH__=%d", pass->cuda_arch));
-        *job++ = start_preprocessor(driver, source, words);
+        *job++ = start_preprocessor(driver, source, words, true);
     }
     return true;
+}
+
+/* The headers that this pass reads and the host's does not. */
+static HdFileNames files_of_device_alone(HdArena *arena, const HdCudaFile *file, HdBytes pass_text)
+{
+    HdFileNames of_host = lexer_files(arena, file->preprocessed, true),
+                of_pass = lexer_files(arena, pass_text, true), others = {0};
+    HdMap known = {0};
+    VEC_FOR_EACH(name, &of_host)
+        map_put_string(arena, &known, *name, &known);
+    VEC_FOR_EACH(name, &of_pass)
+        if (!map_get_string(&known, *name))
+            VEC_PUSH(arena, &others, *name);
+    return others;
+}
+
+static bool extend_rule(HdDriver *driver, const HdCudaBuild *build, const HdJob *job, HdBytes text)
+{
+    if (!build->rule_file || !driver_is_regular(build->rule_file) ||
+        !files_of_device_alone(driver->arena, &build->file, text).count)
+        return true;
+    HdBytes old, more;
+    if (!read_file(driver, build->rule_file, &old) ||
+        !read_file(driver, driver_rename(driver, job->product, ".d", true), &more))
+        return false;
+    const char *both = arena_printf(driver->arena, "%s%s", old.data, more.data);
+    return driver_write(driver, build->rule_file, (HdBytes){both, strlen(both)});
 }
 
 static bool finish_passes(HdDriver *driver, HdCudaBuild *build)
@@ -93,8 +129,33 @@ static bool finish_passes(HdDriver *driver, HdCudaBuild *build)
             !read_file(driver, is_fine ? (*job)->product : (*job)->log, &pass->text))
             return false;
         pass->failure = is_fine ? NULL : pass->text.data;
+        if (is_fine && !extend_rule(driver, build, *job, pass->text))
+            return false;
         job++;
     }
+    return true;
+}
+
+bool cuda_append_device_side(HdDriver *driver, HdSource *source, HdBytes *text)
+{
+    source->cuda = ARENA_NEW(driver->arena, HdCudaBuild);
+    HdCudaFile *file = &source->cuda->file;
+    *file = (HdCudaFile){.path = source->arg->text, .preprocessed = *text};
+    if (!start_passes(driver, source) || !finish_passes(driver, source->cuda))
+        return false;
+    HdText whole = {.arena = driver->arena};
+    text_append(&whole, text->data, text->size);
+    VEC_FOR_EACH(pass, &file->passes) {
+        HdFileNames files = files_of_device_alone(driver->arena, file, pass->text);
+        VEC_FOR_EACH(name, &files) {
+            text_puts(&whole, "# 1 ");
+            text_put_quoted(&whole, *name, strlen(*name));
+            text_putc(&whole, '\n');
+        }
+        text_printf(&whole, "#pragma heddle digest(%d, 0x%" PRIx64 ")\n", pass->cuda_arch,
+                    hash_bytes(pass->text.data, pass->text.size));
+    }
+    *text = text_bytes(&whole);
     return true;
 }
 
@@ -118,7 +179,7 @@ static bool start_host_compiler(HdDriver *driver, HdSource *source)
         WORDS_ADD(driver, &words, "-Wno-unused-const-variable", "-Wno-unused-private-field",
                   "-Wno-unneeded-internal-declaration");
         /* Later ones mangle some templates differently from nvcc, and c++filt may not read them. */
-        if (driver->clang_version > 17)
+        if (host_compiler_clang_version(driver) > 17)
             WORDS_ADD(driver, &words, "-fclang-abi-compat=17");
     }
     const char *assembly = driver_rename(driver, path, ".s", true);
@@ -228,6 +289,8 @@ bool cuda_finish(HdDriver *driver, HdSource *source)
         return false;
     if (command->mode == MODE_CHECK)
         return true;
+    if (file->host.has_device_code)
+        text_puts(&file->assembly.text, modules_flag_note(driver));
     const char *path =
         command->mode == MODE_ASSEMBLY ? source->output : jobs_temporary(driver->arena, "whole.s");
     if (!driver_write(driver, path, text_bytes(&file->assembly.text)))

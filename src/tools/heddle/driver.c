@@ -1,5 +1,5 @@
-/* What the driver's steps share: finding the installation and the host compiler, running that, and
- * talking to the user. */
+/* What the driver's steps share: finding the installation, running the host compiler, and talking
+ * to the user. */
 #include "tools/heddle/driver.h"
 
 #include "target/gpu/report.h"
@@ -60,6 +60,15 @@ void driver_show_log(HdDriver *driver, const HdJob *job)
     HdBytes log = text_read_file(driver->arena, job->log);
     if (log.data)
         fwrite(log.data, 1, log.size, stderr);
+    if (job->status && !log.size)
+        driver_error(driver, "'%s' failed without a message; the disk of TMPDIR may be full",
+                     job->argv[0]);
+}
+
+bool driver_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool driver_write(HdDriver *driver, const char *path, HdBytes bytes)
@@ -67,12 +76,15 @@ bool driver_write(HdDriver *driver, const char *path, HdBytes bytes)
     FILE *file = strcmp(path, "-") ? fopen(path, "wbe") : stdout;
     if (!file)
         return driver_error(driver, "cannot write '%s': %s", path, strerror(errno));
-    jobs_guard_output(file == stdout ? NULL : path);
+    bool is_guarded = file != stdout && !jobs_is_temporary(path);
+    if (is_guarded)
+        jobs_guard_output(path);
     bool is_written = !bytes.size || fwrite(bytes.data, bytes.size, 1, file) == 1;
     if ((file == stdout ? fflush(file) : fclose(file)) != 0 || !is_written)
-        return driver_error(driver, "cannot write '%s': %s", path, strerror(errno));
-    jobs_guard_output(NULL);
-    return true;
+        is_written = driver_error(driver, "cannot write '%s': %s", path, strerror(errno));
+    if (is_guarded)
+        jobs_settle_output(is_written);
+    return is_written;
 }
 
 const char *driver_path(HdDriver *driver, const char *relative)
@@ -87,13 +99,17 @@ const char *driver_rename(HdDriver *driver, const char *path, const char *suffix
     return arena_printf(driver->arena, "%.*s%s", (int)(end - begin), begin, suffix);
 }
 
+const char *driver_beside_program(HdDriver *driver, const char *name)
+{
+    const char *program = driver->command.output ? driver->command.output : "a";
+    return arena_printf(driver->arena, "%s%s-%s", *program == '/' ? "" : "./", program, name);
+}
+
 /* ---- The host compiler ---- */
 
 HdWords driver_host_command(HdDriver *driver, unsigned kinds)
 {
-    HdWords words = {0};
-    VEC_FOR_EACH(word, &driver->host_compiler)
-        VEC_PUSH(driver->arena, &words, *word);
+    HdWords words = host_compiler_words(driver);
     if (!driver->command.no_openmp)
         WORDS_ADD(driver, &words, "-fopenmp", driver->host_is_gcc ? "-foffload=disable" : NULL);
     command_select(&driver->command, kinds, driver->arena, &words);
@@ -113,7 +129,18 @@ void driver_add_dialect(HdDriver *driver, HdWords *words)
     WORDS_ADD(driver, words, "-D__HEDDLE__", "-isystem", driver_path(driver, "include/heddle"));
     driver_add_headers(driver, words);
     if (!driver->command.no_openmp)
-        WORDS_ADD(driver, words, "-U_OPENMP", "-D_OPENMP=201811");
+        WORDS_ADD(driver, words, "-U_OPENMP",
+                  arena_printf(driver->arena, "-D_OPENMP=%s", driver->command.openmp_date));
+}
+
+void driver_keep_colours(HdDriver *driver, HdWords *words)
+{
+    const char *terminal = getenv("TERM");
+    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 &&
+        !command_has(&driver->command, "-fdiagnostics-color*") &&
+        !command_has(&driver->command, "-fno-diagnostics-color") &&
+        !command_has(&driver->command, "-fno-color-diagnostics"))
+        WORDS_ADD(driver, words, "-fdiagnostics-color=always");
 }
 
 /* A command that came in a response file may be too long to pass on in any other way. */
@@ -128,12 +155,22 @@ static void move_to_response_file(HdDriver *driver, HdWords *words)
     WORDS_ADD(driver, words, arena_printf(driver->arena, "@%s", path));
 }
 
+/* As a shell would read it. */
+static void show_word(const char *word)
+{
+    bool needs_quotes = !*word || word[strcspn(word, " \t\n\"'\\$`&|;<>()*?[]{}#~!")];
+    fputs(needs_quotes ? " '" : " ", stderr);
+    for (; *word; word++)
+        fprintf(stderr, *word == '\'' ? "'\\%c'" : "%c", *word);
+    fputs(needs_quotes ? "'" : "", stderr);
+}
+
 HdJob *driver_start(HdDriver *driver, HdWords words, HdJob job)
 {
     enum { LONG_COMMAND = 500 };
     if (driver->command.verbose) {
         VEC_FOR_EACH(word, &words)
-            fprintf(stderr, " %s", *word);
+            show_word(*word);
         fputc('\n', stderr);
     }
     if (driver->command.used_response_file && words.count > LONG_COMMAND)
@@ -145,7 +182,7 @@ HdJob *driver_start(HdDriver *driver, HdWords words, HdJob job)
     return started;
 }
 
-static bool find_prefix(HdDriver *driver)
+bool driver_find_prefix(HdDriver *driver)
 {
     char path[PATH_MAX];
     if (!realpath("/proc/self/exe", path))
@@ -154,39 +191,4 @@ static bool find_prefix(HdDriver *driver)
         *strrchr(path, '/') = '\0';
     driver->prefix = arena_strdup(driver->arena, path);
     return true;
-}
-
-/* Its name says little, since `cc` and wrappers such as ccache may be anything. */
-static bool identify_host_compiler(HdDriver *driver)
-{
-    HdWords words = {0};
-    VEC_FOR_EACH(word, &driver->host_compiler)
-        VEC_PUSH(driver->arena, &words, *word);
-    WORDS_ADD(driver, &words, "--version");
-    HdJob *job =
-        driver_start(driver, words, (HdJob){.output = jobs_temporary(driver->arena, "version")});
-    const char *version = job_wait(job) ? text_read_file(driver->arena, job->output).data : NULL;
-    if (!version)
-        return driver_error(driver, "the host compiler '%s' does not work; HEDDLE_CC names another",
-                            words.items[0]);
-    if (flag_matches(version, "heddle *"))
-        return driver_error(driver, "the host compiler '%s' is heddle; HEDDLE_CC names another",
-                            words.items[0]);
-    driver->host_is_gcc = !strstr(version, "clang");
-    const char *number = strstr(version, "clang version ");
-    driver->clang_version = number ? (int)strtol(number + strlen("clang version "), NULL, 10) : 0;
-    return true;
-}
-
-bool driver_find_tools(HdDriver *driver)
-{
-    const char *chosen = driver->command.host_compiler,
-               *name = chosen ? chosen : getenv("HEDDLE_CC");
-    if (name && strchr(name, '/') && access(name, X_OK) == 0)
-        WORDS_ADD(driver, &driver->host_compiler, name);
-    else if (name)
-        response_split(driver->arena, &driver->host_compiler, name);
-    if (!driver->host_compiler.count)
-        WORDS_ADD(driver, &driver->host_compiler, "cc");
-    return find_prefix(driver) && identify_host_compiler(driver);
 }

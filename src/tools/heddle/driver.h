@@ -30,7 +30,7 @@ typedef struct {
     const char *prefix; /* holds bin, include and lib */
     HdWords host_compiler;
     bool host_is_gcc;
-    int clang_version; /* the major one, if that is the host compiler */
+    const char *host_version; /* what --version says, once it has been asked */
     VEC(HdSource) sources;
     HdPhaseTime tools[TOOL_COUNT];
 } HdDriver;
@@ -43,11 +43,13 @@ typedef struct {
 /* `more` ends in NULL. */
 void words_add(HdArena *arena, HdWords *words, const char *const *more);
 
-bool driver_find_tools(HdDriver *driver);
+bool driver_find_prefix(HdDriver *driver);
 /* A path under the prefix. */
 const char *driver_path(HdDriver *driver, const char *relative);
 /* The path with another suffix, and in the current folder unless `keep_folder`. */
 const char *driver_rename(HdDriver *driver, const char *path, const char *suffix, bool keep_folder);
+/* Where -save-temps leaves a link's file of that name. */
+const char *driver_beside_program(HdDriver *driver, const char *name);
 
 /* The host compiler with OpenMP on, and the user's arguments of these kinds. */
 HdWords driver_host_command(HdDriver *driver, unsigned kinds);
@@ -55,6 +57,8 @@ HdWords driver_host_command(HdDriver *driver, unsigned kinds);
 void driver_add_headers(HdDriver *driver, HdWords *words);
 /* The flags that give C heddle's headers and macros. They go before the user's. */
 void driver_add_dialect(HdDriver *driver, HdWords *words);
+/* For a job whose messages go through a log to the terminal. */
+void driver_keep_colours(HdDriver *driver, HdWords *words);
 /* Starts the command. `job` supplies all but `argv`. */
 HdJob *driver_start(HdDriver *driver, HdWords words, HdJob job);
 
@@ -64,8 +68,35 @@ bool driver_report(HdDriver *driver, HdCompileStatus status);
 /* Logs -Rpass=occupancy's remarks, if the command asks for any, for each GPU that it names. */
 HdCompileStatus driver_remark_occupancy(HdDriver *driver, HdBytes modules);
 void driver_show_log(HdDriver *driver, const HdJob *job);
+bool driver_is_regular(const char *path);
 /* `-` is standard output. */
 bool driver_write(HdDriver *driver, const char *path, HdBytes bytes);
+
+/* ---- host_compiler.c ---- */
+
+/* Whether this command was started by another heddle's host compiler. */
+bool host_compiler_is_caller(void);
+bool host_compiler_find(HdDriver *driver);
+HdWords host_compiler_words(HdDriver *driver);
+/* The command's standard output, or NULL if it fails. */
+const char *host_compiler_ask(HdDriver *driver, HdWords words);
+/* NULL if it does not work. */
+const char *host_compiler_version(HdDriver *driver);
+/* The major one, or 0 for gcc. */
+int host_compiler_clang_version(HdDriver *driver);
+/* Its path in the host compiler's folders of libraries, or NULL. */
+const char *host_compiler_find_file(HdDriver *driver, const char *name);
+
+/* ---- preprocess.c ---- */
+
+bool preprocess_only(HdDriver *driver);
+/* Also for questions such as -dumpversion. Returns only on failure. */
+bool preprocess_by_host(HdDriver *driver);
+
+/* ---- plain.c ---- */
+
+/* Returns whether the source has been compiled. If not, it has said nothing. */
+bool plain_compile(HdDriver *driver, HdSource *source);
 
 /* ---- sources.c ---- */
 
@@ -73,10 +104,15 @@ bool driver_write(HdDriver *driver, const char *path, HdBytes bytes);
 bool sources_start(HdDriver *driver);
 bool sources_finish(HdDriver *driver);
 
+/* The host compiler for the source's language, with the user's arguments of these kinds. */
+HdWords sources_command(HdDriver *driver, const HdSource *source, unsigned kinds);
+/* If the source is `-`, since several steps read it. */
+bool sources_save_standard_input(HdDriver *driver, HdSource *source);
 /* The host compiler would name a make rule, coverage notes and the like after a temporary file. */
 void sources_start_compiler(HdDriver *driver, HdSource *source, HdWords words, const char *language,
                             const char *path);
-void sources_add_dependency_flags(HdDriver *driver, const HdSource *source, HdWords *words);
+/* Returns the file that -MD or -MMD writes, or NULL without those. */
+const char *sources_add_dependency_flags(HdDriver *driver, const HdSource *source, HdWords *words);
 void sources_add_auxiliary_names(HdDriver *driver, const HdSource *source, HdWords *words);
 /* Against warnings that need comments and macros to stay quiet, which preprocessed text lacks. */
 void sources_add_quiet_flags(HdDriver *driver, HdBytes preprocessed, HdWords *words);
@@ -91,6 +127,8 @@ bool cuda_start_host(HdDriver *driver, HdSource *source);
 bool cuda_make_module(HdDriver *driver, HdSource *source);
 /* Leaves the assembler running. Also call it after a step has failed. */
 bool cuda_finish(HdDriver *driver, HdSource *source);
+/* For -E: adds what the text for each value of __CUDA_ARCH__ depends on. */
+bool cuda_append_device_side(HdDriver *driver, HdSource *source, HdBytes *text);
 /* The flags that give CUDA its header and macros. */
 void cuda_add_dialect(HdDriver *driver, HdWords *words);
 
@@ -106,6 +144,11 @@ void modules_of_file(HdText *modules, const char *path);
 HdBytes modules_of_inputs(HdDriver *driver);
 /* Those of all members of the archives that the command names, by path or by -l. */
 HdBytes modules_of_archives(HdDriver *driver);
+/* Assembly that notes the command's -O and -g in an object, for a link without them. */
+const char *modules_flag_note(HdDriver *driver);
+/* Takes those from the notes of the command's inputs, or else of the linked `program`. Returns
+ * whether that changed the compiler's options. */
+bool modules_adopt_flags(HdDriver *driver, const char *program);
 /* Whether they are the same modules, in any order. */
 bool modules_equal(HdArena *arena, HdBytes left, HdBytes right);
 

@@ -30,7 +30,7 @@ static struct {
     HdJob *volatile running[MAX_RUNNING];
     int limit;
     unsigned temporaries;
-    char **environment;
+    VEC(char *) environment; /* TMPDIR, then the inherited variables, then NULL */
 } jobs;
 
 /* ---- Cleaning up, with only what a signal handler may call ---- */
@@ -40,6 +40,17 @@ static void remove_regular_file(const char *path)
     struct stat status;
     if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
         unlink(path);
+}
+
+/* An older output stays if the job never got to it, as with gcc. */
+static void remove_product(const HdJob *job)
+{
+    struct stat now;
+    const struct stat *old = &job->old_product;
+    if (job->product && lstat(job->product, &now) == 0 &&
+        (now.st_ino != old->st_ino || now.st_size != old->st_size ||
+         now.st_ctim.tv_sec != old->st_ctim.tv_sec || now.st_ctim.tv_nsec != old->st_ctim.tv_nsec))
+        remove_regular_file(job->product);
 }
 
 static void remove_tree(int parent, const char *name)
@@ -68,11 +79,10 @@ void jobs_end(void)
         kill(-job->pid, SIGTERM);
         while (waitpid(-job->pid, NULL, 0) > 0)
             continue;
-        remove_regular_file(job->product);
+        remove_product(job);
         jobs.running[i] = NULL;
     }
-    remove_regular_file(jobs.guarded_output);
-    jobs.guarded_output = NULL;
+    jobs_settle_output(false);
     if (jobs.folder[0])
         remove_tree(AT_FDCWD, jobs.folder);
     jobs.folder[0] = '\0';
@@ -112,15 +122,19 @@ static void catch_signals(void)
 
 /* ---- Temporary files ---- */
 
-static char **environment_with_folder(HdArena *arena)
+static void make_environment(HdArena *arena)
 {
-    VEC(char *) variables = {0};
-    VEC_PUSH(arena, &variables, arena_printf(arena, "TMPDIR=%s", jobs.folder));
+    VEC_PUSH(arena, &jobs.environment, arena_printf(arena, "TMPDIR=%s", jobs.folder));
     for (char **variable = environ; *variable; variable++)
         if (strncmp(*variable, "TMPDIR=", 7) != 0)
-            VEC_PUSH(arena, &variables, *variable);
-    VEC_PUSH(arena, &variables, NULL);
-    return variables.items;
+            VEC_PUSH(arena, &jobs.environment, *variable);
+    VEC_PUSH(arena, &jobs.environment, NULL);
+}
+
+void jobs_set_variable(HdArena *arena, const char *setting)
+{
+    jobs.environment.items[jobs.environment.count - 1] = arena_strdup(arena, setting);
+    VEC_PUSH(arena, &jobs.environment, NULL);
 }
 
 static int processor_count(void)
@@ -145,7 +159,7 @@ bool jobs_begin(HdArena *arena)
         jobs.folder[0] = '\0';
         return false;
     }
-    jobs.environment = environment_with_folder(arena);
+    make_environment(arena);
     return true;
 }
 
@@ -156,12 +170,32 @@ const char *jobs_temporary(HdArena *arena, const char *name)
                         name + (length > longest ? length - longest : 0));
 }
 
+bool jobs_is_temporary(const char *path)
+{
+    return text_starts_with(path, jobs.folder);
+}
+
 void jobs_guard_output(const char *path)
 {
     jobs.guarded_output = path;
 }
 
+void jobs_settle_output(bool keeps_it)
+{
+    if (!keeps_it)
+        remove_regular_file(jobs.guarded_output);
+    jobs.guarded_output = NULL;
+}
+
 /* ---- Processes ---- */
+
+void jobs_become(const char *const *argv)
+{
+    jobs_end();
+    for (char **variable = jobs.environment.items + 1; *variable; variable++)
+        putenv(*variable);
+    execvp(argv[0], (char *const *)argv);
+}
 
 static double seconds_of(struct timeval time)
 {
@@ -179,6 +213,10 @@ static void reap_one(void)
         HdJob *job = jobs.running[i];
         if (!job || (pid > 0 && job->pid != pid))
             continue;
+        if (status != 0)
+            remove_product(job);
+        else if (job->is_provisional)
+            jobs_guard_output(job->product);
         jobs.running[i] = NULL;
         job->pid = 0;
         job->status = status;
@@ -186,11 +224,9 @@ static void reap_one(void)
             job->time->seconds += seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
             job->time->runs++;
         }
-        if (WIFSIGNALED(status) && !job->is_users) {
+        if (WIFSIGNALED(status) && !job->is_users)
             fprintf(stderr, "heddle: error: '%s' was stopped: %s\n", job->argv[0],
                     strsignal(WTERMSIG(status)));
-            remove_regular_file(job->product);
-        }
     }
 }
 
@@ -219,7 +255,7 @@ static int spawn(HdJob *job, const sigset_t *mask)
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSIGMASK | (job->is_users ? 0 : POSIX_SPAWN_SETPGROUP));
     int error = posix_spawnp(&job->pid, job->argv[0], &files, &attributes, (char *const *)job->argv,
-                             job->is_users ? environ : jobs.environment);
+                             job->is_users ? environ : jobs.environment.items);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;
@@ -228,6 +264,8 @@ static int spawn(HdJob *job, const sigset_t *mask)
 void job_start(HdJob *job)
 {
     int slot = free_slot();
+    if (job->product)
+        lstat(job->product, &job->old_product);
     sigset_t all, mask;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &mask);

@@ -48,21 +48,25 @@ static void add_shared_flags(HdDriver *driver, HdWords *words)
 static bool start_generated(HdDriver *driver, HdImageBuild *build, const char *name, HdBytes code,
                             const char *const *flags)
 {
-    const char *path = jobs_temporary(driver->arena, name);
+    const HdCommand *command = &driver->command;
+    const char *temporary = jobs_temporary(driver->arena, name);
+    const char *path =
+        command_has_kind(command, ARG_KEEP) ? driver_beside_program(driver, name) : temporary;
     if (!driver_write(driver, path, code))
         return false;
-    HdWords words = {0};
-    VEC_FOR_EACH(word, &driver->host_compiler)
-        VEC_PUSH(driver->arena, &words, *word);
+    HdWords words = host_compiler_words(driver);
     words_add(driver->arena, &words, flags);
     add_shared_flags(driver, &words);
     /* Temporary names would make the debug information differ from build to build. */
-    if (driver->command.options.line_markers)
+    bool has_lines = driver->compiler.options.line_markers;
+    if (has_lines && path == temporary)
         WORDS_ADD(driver, &words,
                   arena_printf(driver->arena, "-fdebug-prefix-map=%s=%s", path, name));
+    if (has_lines && !command->has_debug_choice)
+        WORDS_ADD(driver, &words, "-g");
     if (strcmp(driver->prefix, "/usr") != 0)
         WORDS_ADD(driver, &words, "-isystem", driver_path(driver, "include"));
-    const char *object = driver_rename(driver, path, ".o", true);
+    const char *object = driver_rename(driver, temporary, ".o", true);
     WORDS_ADD(driver, &words, "-fPIC", "-c", "-x", "c", path, "-o", object);
     HdJob job = {.product = object, .time = &driver->tools[TOOL_CPU]};
     VEC_PUSH(driver->arena, &build->jobs, driver_start(driver, words, job));
@@ -167,15 +171,8 @@ static bool is_static(const HdCommand *command)
 
 static bool has_library(HdDriver *driver, const char *name)
 {
-    if (command_finds_library(&driver->command, driver->arena, name))
-        return true;
-    HdWords words = driver_host_command(driver, ARG_GENERAL);
-    WORDS_ADD(driver, &words, arena_printf(driver->arena, "-print-file-name=lib%s.so", name));
-    HdJob *job = driver_start(driver, words,
-                              (HdJob){.output = jobs_temporary(driver->arena, "path"),
-                                      .log = jobs_temporary(driver->arena, "log")});
-    const char *path = job_wait(job) ? text_read_file(driver->arena, job->output).data : NULL;
-    return path && *path == '/';
+    return command_finds_library(&driver->command, driver->arena, name) ||
+           host_compiler_find_file(driver, arena_printf(driver->arena, "lib%s.so", name));
 }
 
 /* Objects and archives may be of any language, but a system for C alone lacks the library. */
@@ -207,23 +204,71 @@ static void add_inputs(HdDriver *driver, HdWords *words)
     }
 }
 
-static void add_libraries(HdDriver *driver, HdWords *words)
+static void add_runtime(HdDriver *driver, HdWords *words)
 {
     const HdCommand *command = &driver->command;
-    /* This one stands in for the image while the modules are not known. */
-    WORDS_ADD(driver, words, driver_path(driver, "lib/heddle/libno_image.a"));
-    if (!is_static(command))
+    /* No file with offload constructs is compiled for these, and the runtime would not fit. */
+    if (command_has(command, "-m32") || command_has(command, "-mx32"))
+        return;
+    /* This one stands in for the image while the modules are not known. Given its path, CMake
+     * would pass it on to other linkers, whose programs would then fail only when they run. */
+    WORDS_ADD(driver, words, "-L", driver_path(driver, "lib/heddle"), "-l:libno_image.a");
+    if (!is_static(command) && !command->static_runtime) {
         WORDS_ADD(driver, words, "-Wl,--push-state,--as-needed,-Bdynamic",
                   driver_path(driver, "lib/libheddle.so"), "-Wl,--pop-state", "-Xlinker", "-rpath",
                   "-Xlinker", driver_path(driver, "lib"));
-    command_select(command, ARG_OPENMP_LIBRARY, driver->arena, words);
+        return;
+    }
+    WORDS_ADD(driver, words, driver_path(driver, "lib/libheddle.a"));
+    /* Its threads outlive the last dlclose. */
+    if (command_has(command, "-shared"))
+        WORDS_ADD(driver, words, "-Wl,-z,nodelete");
+    else if (!is_static(command)) /* so that libraries which are loaded later use it too */
+        WORDS_ADD(driver, words, "-Xlinker",
+                  arena_printf(driver->arena, "--dynamic-list=%s",
+                               driver_path(driver, "lib/heddle/runtime.list")));
+}
+
+/* The runtime replaces some of libgomp's routines, which two archives allow only if those are
+ * weak. It refers weakly to others, so a program that offloads takes all members. */
+static void add_static_libgomp(HdDriver *driver, HdWords *words, bool offloads)
+{
+    const char *library = host_compiler_find_file(driver, "libgomp.a");
+    if (!library)
+        return;
+    const char *copy = jobs_temporary(driver->arena, "libgomp.a");
+    HdWords weaken = {0};
+    WORDS_ADD(driver, &weaken, "objcopy", "--wildcard", "--weaken-symbol=omp_*", library, copy);
+    if (job_wait(driver_start(driver, weaken, (HdJob){.product = copy})))
+        WORDS_ADD(driver, words, offloads ? "-Wl,--push-state,--whole-archive" : "-Wl,--push-state",
+                  copy, "-Wl,--pop-state");
+}
+
+/* A Makefile for clang or Intel's compiler may name a library that gcc's code does not need. */
+static void add_openmp_libraries(HdDriver *driver, HdWords *words)
+{
+    VEC_FOR_EACH(arg, &driver->command.args) {
+        bool is_foreign = flag_matches(arg->text, "-l*") && strcmp(arg->text, "-lgomp") != 0;
+        if (arg->kind == ARG_OPENMP_LIBRARY && (!is_foreign || has_library(driver, arg->text + 2)))
+            WORDS_ADD(driver, words, arg->text);
+    }
+}
+
+static void add_libraries(HdDriver *driver, HdWords *words, bool offloads)
+{
+    const HdCommand *command = &driver->command;
+    add_runtime(driver, words);
+    if (is_static(command) && driver->host_is_gcc && !command->no_openmp)
+        add_static_libgomp(driver, words, offloads);
+    add_openmp_libraries(driver, words);
     if (command_has(command, "-nostdlib") || command_has(command, "-nodefaultlibs"))
         return;
     add_cxx_library(driver, words);
     WORDS_ADD(driver, words, "-Wl,--push-state,--as-needed", "-lm", "-Wl,--pop-state");
 }
 
-/* Its messages are kept in its log, so that a second link does not repeat them. */
+/* Its messages are kept in its log, so that a second link does not repeat them. The output is no
+ * usable program until its image is known to be the right one. */
 static HdJob *run_linker(HdDriver *driver, const HdImageBuild *image, const char *output)
 {
     HdWords words = driver_host_command(driver, 0);
@@ -231,15 +276,14 @@ static HdJob *run_linker(HdDriver *driver, const HdImageBuild *image, const char
     VEC_FOR_EACH(job, &image->jobs)
         WORDS_ADD(driver, &words, (*job)->product);
     if (!command_has(&driver->command, "-r"))
-        add_libraries(driver, &words);
+        add_libraries(driver, &words, image->jobs.count > 0);
     WORDS_ADD(driver, &words, "-o", output);
     HdJob *job = driver_start(driver, words,
                               (HdJob){.log = jobs_temporary(driver->arena, "log"),
                                       .product = output,
+                                      .is_provisional = true,
                                       .time = &driver->tools[TOOL_LINK]});
-    /* It is no usable program until its image is known to be the right one. */
-    if (job_wait(job))
-        jobs_guard_output(output);
+    job_wait(job);
     return job;
 }
 
@@ -249,14 +293,8 @@ static bool conclude(HdDriver *driver, HdJob *linker)
     driver_show_log(driver, linker);
     if (!job_wait(linker))
         return false;
-    jobs_guard_output(NULL);
+    jobs_settle_output(true);
     return true;
-}
-
-static bool refuse_static(HdDriver *driver)
-{
-    return driver_error(driver,
-                        "a program with offload constructs cannot be linked with '-static'");
 }
 
 static bool link_again(HdDriver *driver, HdBytes modules, const char *output)
@@ -292,8 +330,7 @@ bool link_program(HdDriver *driver, const char *output)
         return sources_finish(driver) && conclude(driver, run_linker(driver, &image, output));
 
     HdBytes guess = modules_of_inputs(driver);
-    if (guess.size && is_static(&driver->command))
-        return refuse_static(driver);
+    modules_adopt_flags(driver, NULL);
     HdCompileStatus status =
         guess.size ? start_image(driver, &image, guess, (HdBytes){0}) : COMPILE_OK;
     if (!sources_finish(driver))
@@ -313,7 +350,9 @@ bool link_program(HdDriver *driver, const char *output)
     /* It has none if it is /dev/null, say, or if no construct survived the linker. */
     if (!linked.size)
         return driver_report(driver, status) && conclude(driver, linker);
-    if (status == COMPILE_OK && modules_equal(driver->arena, guess, text_bytes(&linked)))
+    bool has_new_flags = modules_adopt_flags(driver, output);
+    if (status == COMPILE_OK && !has_new_flags &&
+        modules_equal(driver->arena, guess, text_bytes(&linked)))
         return conclude(driver, linker);
     forget_diagnostics(driver);
     return link_again(driver, text_bytes(&linked), output);

@@ -30,6 +30,7 @@ static const char help[] =
     "                         Say what was vectorised, or which copies move, at source lines\n"
     "  -Rpass-missed=vectorize|transfer\n"
     "                         Say what was not, and why\n"
+    "  -static-libheddle      Put the runtime into the program\n"
     "  -ftime-report          Show the time that each phase took\n"
     "  -v                     Show the commands that are run\n"
     "  --version, --help\n"
@@ -52,32 +53,6 @@ static bool list_devices(HdDriver *driver)
     return true;
 }
 
-/* For preprocessing, and for questions such as -dumpversion. Returns only on failure. */
-static bool become_host_compiler(HdDriver *driver)
-{
-    const HdCommand *command = &driver->command;
-    HdWords words = driver_host_command(driver, 0);
-    if (command->mode == MODE_PREPROCESS) {
-        (command->has_cuda ? cuda_add_dialect : driver_add_dialect)(driver, &words);
-        WORDS_ADD(driver, &words, "-E");
-    }
-    VEC_FOR_EACH(arg, &command->args) {
-        if (arg->kind == ARG_SOURCE && !strcmp(arg->language, "cl"))
-            return driver_error(driver, "%s: '-E' is not supported for OpenCL C", arg->text);
-        if (arg->kind == ARG_SOURCE)
-            WORDS_ADD(driver, &words, "-x", strcmp(arg->language, "cuda") ? arg->language : "c++");
-        else if (arg->kind == ARG_LINK_INPUT && command->source_count)
-            WORDS_ADD(driver, &words, "-x", "none");
-        WORDS_ADD(driver, &words, arg->text, arg->value);
-    }
-    if (command->output)
-        WORDS_ADD(driver, &words, "-o", command->output);
-    VEC_PUSH(driver->arena, &words, NULL);
-    jobs_end();
-    execvp(words.items[0], (char *const *)words.items);
-    return driver_error(driver, "cannot run '%s': %s", words.items[0], strerror(errno));
-}
-
 /* The host compiler sees temporary files in their place, so it cannot make these checks. */
 static bool check_inputs(HdDriver *driver)
 {
@@ -90,7 +65,7 @@ static bool check_inputs(HdDriver *driver)
         if (!(arg->kind & (ARG_SOURCE | ARG_LINK_INPUT)))
             continue;
         if (!strcmp(arg->text, "-")) {
-            if (!arg->language)
+            if (!arg->language && command->mode != MODE_PREPROCESS)
                 is_fine =
                     driver_error(driver, "'-x' is required when input is from standard input");
         } else if (stat(arg->text, &input) != 0) {
@@ -98,7 +73,7 @@ static bool check_inputs(HdDriver *driver)
         } else if (has_output && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
             is_fine = driver_error(driver, "input file '%s' is the same as output file", arg->text);
         } else if (arg->kind == ARG_LINK_INPUT && command->mode != MODE_LINK &&
-                   command->mode != MODE_EMIT) {
+                   command->mode != MODE_EMIT && command->mode != MODE_PREPROCESS) {
             fprintf(stderr,
                     "heddle: warning: %s: linker input file unused because linking not done\n",
                     arg->text);
@@ -245,16 +220,28 @@ static int run_program(HdDriver *driver, const char *program)
     return job.status;
 }
 
+/* Build systems look for the host compiler's name in it, and ccache can tell versions by it. */
+static void print_version(HdDriver *driver)
+{
+    puts("heddle " HEDDLE_VERSION);
+    if (!host_compiler_is_caller() && jobs_begin(driver->arena) && host_compiler_find(driver) &&
+        host_compiler_version(driver))
+        printf("Host compiler: %s", host_compiler_version(driver));
+}
+
 /* Returns a wait status. */
 static int perform(HdDriver *driver)
 {
     enum { FAILURE = W_EXITCODE(1, 0) };
     const HdCommand *command = &driver->command;
     if (command->mode == MODE_HELP || command->mode == MODE_VERSION) {
-        fputs(command->mode == MODE_HELP ? help : "heddle " HEDDLE_VERSION "\n", stdout);
+        if (command->mode == MODE_HELP)
+            fputs(help, stdout);
+        else
+            print_version(driver);
         return 0;
     }
-    if (!jobs_begin(driver->arena) || !driver_find_tools(driver))
+    if (!jobs_begin(driver->arena) || !driver_find_prefix(driver) || !host_compiler_find(driver))
         return FAILURE;
     if (command->mode == MODE_LIST_DEVICES)
         return list_devices(driver) ? 0 : FAILURE;
@@ -263,9 +250,12 @@ static int perform(HdDriver *driver)
                       command_has(command, "-l*") || command_has(command, "-Wl,-*");
     if (!has_inputs && (!command->args.count || command->run || command->mode == MODE_EMIT))
         return driver_error(driver, "no input files") ? 0 : FAILURE;
-    if (!has_inputs || command->mode == MODE_PREPROCESS || command_has(command, "-###") ||
-        command_has(command, "-print-*"))
-        return become_host_compiler(driver) ? 0 : FAILURE;
+    if (!has_inputs || command_has(command, "-###") || command_has(command, "-print-*") ||
+        command_has(command, "--print-*") || command_has(command, "-dumpversion") ||
+        command_has(command, "-dumpfullversion") || command_has(command, "-dumpmachine"))
+        return preprocess_by_host(driver) ? 0 : FAILURE;
+    if (command->mode == MODE_PREPROCESS)
+        return check_inputs(driver) && preprocess_only(driver) ? 0 : FAILURE;
 
     const char *program = command->output ? command->output : "a.out";
     if (command->run && !command->output)

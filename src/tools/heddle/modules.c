@@ -3,6 +3,7 @@
 #include "tools/heddle/driver.h"
 #include "tools/sections.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 /* The linker reports files that cannot be read. */
@@ -33,32 +34,99 @@ HdBytes modules_of_inputs(HdDriver *driver)
     return text_bytes(&modules);
 }
 
-static void append_library(HdDriver *driver, HdText *modules, const char *name)
+/* ---- Archives ---- */
+
+/* The inputs and flags that the linker gets, with those of -Wl taken apart. */
+static HdWords linker_words(HdDriver *driver)
 {
+    HdWords words = {0};
     VEC_FOR_EACH(arg, &driver->command.args) {
-        if (!flag_matches(arg->text, "-L*"))
-            continue;
-        const char *path = name[0] == ':'
-                               ? arena_printf(driver->arena, "%s/%s", arg->text + 2, name + 1)
-                               : arena_printf(driver->arena, "%s/lib%s.a", arg->text + 2, name);
-        if (access(path, R_OK) == 0) {
-            append_file(modules, path, FILE_ARCHIVE);
-            return;
+        if (flag_matches(arg->text, "-Wl,*")) {
+            char *rest = arena_strdup(driver->arena, arg->text + strlen("-Wl,"));
+            for (const char *word; (word = strsep(&rest, ","));)
+                VEC_PUSH(driver->arena, &words, word);
+        } else if (arg->kind & (ARG_LINK | ARG_LINK_INPUT)) {
+            VEC_PUSH(driver->arena, &words, arg->value ? arg->value : arg->text);
         }
     }
+    return words;
+}
+
+/* `name` is as after -l. NULL if there is none. */
+static const char *find_archive(HdDriver *driver, HdWords words, const char *name)
+{
+    const char *file = name[0] == ':' ? name + 1 : arena_printf(driver->arena, "lib%s.a", name);
+    VEC_FOR_EACH(word, &words) {
+        if (!flag_matches(*word, "-L*"))
+            continue;
+        const char *path = arena_printf(driver->arena, "%s/%s", *word + 2, file);
+        if (access(path, R_OK) == 0)
+            return path;
+    }
+    const char *variable = getenv("LIBRARY_PATH");
+    char *rest = arena_printf(driver->arena, "%s%s/usr/local/lib", variable ? variable : "",
+                              variable ? ":" : "");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        const char *path = arena_printf(driver->arena, "%s/%s", *folder ? folder : ".", file);
+        if (access(path, R_OK) == 0)
+            return path;
+    }
+    return host_compiler_find_file(driver, file);
 }
 
 HdBytes modules_of_archives(HdDriver *driver)
 {
     HdText modules = {.arena = driver->arena};
-    VEC_FOR_EACH(arg, &driver->command.args) {
-        if (arg->kind == ARG_LINK_INPUT)
-            append_file(&modules, arg->text, FILE_ARCHIVE);
-        else if (flag_matches(arg->text, "-l*"))
-            append_library(driver, &modules, arg->text + 2);
+    HdWords words = linker_words(driver);
+    VEC_FOR_EACH(word, &words) {
+        const char *path =
+            flag_matches(*word, "-l*") ? find_archive(driver, words, *word + 2) : *word;
+        if (path)
+            append_file(&modules, path, FILE_ARCHIVE);
     }
     return text_bytes(&modules);
 }
+
+/* ---- The flags that objects were compiled with: a digit for -O, then `g` for -g ---- */
+
+#define FLAGS_SECTION ".heddle.flags"
+
+static const char *spell_flags(HdDriver *driver)
+{
+    const HdCompileOptions *options = &driver->command.options;
+    return arena_printf(driver->arena, "%d%s", options->level, options->line_markers ? "g" : "");
+}
+
+const char *modules_flag_note(HdDriver *driver)
+{
+    return arena_printf(driver->arena,
+                        "\t.pushsection " FLAGS_SECTION ",\"\",%%progbits\n"
+                        "\t.ascii \"%s\"\n\t.popsection\n",
+                        spell_flags(driver));
+}
+
+bool modules_adopt_flags(HdDriver *driver, const char *program)
+{
+    const HdCommand *command = &driver->command;
+    HdText notes = {.arena = driver->arena};
+    if (program) {
+        sections_append(&notes, program, FLAGS_SECTION, FILE_LINKED);
+    } else {
+        VEC_FOR_EACH(arg, &command->args)
+            if (arg->kind == ARG_LINK_INPUT)
+                sections_append(&notes, arg->text, FLAGS_SECTION, FILE_OBJECT);
+        VEC_FOR_EACH(source, &driver->sources)
+            text_puts(&notes, source->module.size ? spell_flags(driver) : "");
+    }
+    HdCompileOptions *options = &driver->compiler.options, old = *options;
+    for (int level = 0; level <= 3 && !command->has_level; level++)
+        if (strchr(text_string(&notes), '0' + level))
+            options->level = level;
+    options->line_markers |= !command->has_debug_choice && strchr(text_string(&notes), 'g');
+    return options->level != old.level || options->line_markers != old.line_markers;
+}
+
+/* ---- Comparing ---- */
 
 static bool is_subset(HdArena *arena, HdBytes part, HdBytes whole)
 {

@@ -290,6 +290,22 @@ static const char *match_name(const char *word, const char *name)
     return !*rest || *rest == '=' ? rest : NULL;
 }
 
+static const char *match_flag(const char *word, const HdNvccFlag *flag)
+{
+    return word[1] == '-' ? match_name(word + 2, flag->long_name)
+                          : match_name(word + 1, flag->name);
+}
+
+bool nvcc_takes_value(const char *word)
+{
+    for (const HdNvccFlag *flag = flags; *word == '-' && flag < flags + COUNT_OF(flags); flag++) {
+        const char *rest = match_flag(word, flag);
+        if (rest && !*rest)
+            return flag->takes_value;
+    }
+    return false;
+}
+
 /* ---- Words ---- */
 
 /* These are gcc's too, which would read them differently. Returns how many words they are. */
@@ -319,8 +335,7 @@ static uint32_t translate_shared(HdNvcc *n, const char *word, const char *next)
 static uint32_t translate_flag(HdNvcc *n, const char *word, const char *next)
 {
     for (const HdNvccFlag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        const char *rest = word[1] == '-' ? match_name(word + 2, flag->long_name)
-                                          : match_name(word + 1, flag->name);
+        const char *rest = match_flag(word, flag);
         if (!rest || (*rest && !flag->takes_value))
             continue;
         const char *value = *rest ? rest + 1 : flag->takes_value ? next : NULL;

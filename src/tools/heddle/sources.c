@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ARGS_COMPILE = ARG_GENERAL | ARG_DEBUG };
-
 static bool is_language(const HdSource *source, const char *language)
 {
     return !strcmp(source->arg->language, language);
@@ -41,16 +39,20 @@ static const char *output_of(HdDriver *driver, const HdSource *source)
     return driver_rename(driver, path, command->mode == MODE_ASSEMBLY ? ".s" : ".o", false);
 }
 
-void sources_add_dependency_flags(HdDriver *driver, const HdSource *source, HdWords *words)
+const char *sources_add_dependency_flags(HdDriver *driver, const HdSource *source, HdWords *words)
 {
     const HdCommand *command = &driver->command;
     const char *path = source->arg->text;
     command_select(command, ARG_DEPEND, driver->arena, words);
     if (!command_has(command, "-MD") && !command_has(command, "-MMD"))
-        return;
-    if (!command_has(command, "-MF*")) {
-        const char *file = command->output ? driver_rename(driver, command->output, ".d", true)
-                                           : driver_rename(driver, path, ".d", false);
+        return NULL;
+    const char *file = NULL;
+    VEC_FOR_EACH(arg, &command->args)
+        if (flag_matches(arg->text, "-MF*"))
+            file = arg->value ? arg->value : arg->text + strlen("-MF");
+    if (!file) {
+        file = command->output ? driver_rename(driver, command->output, ".d", true)
+                               : driver_rename(driver, path, ".d", false);
         if (!command->output && command->mode == MODE_LINK && strcmp(file, "a.d") != 0)
             file = arena_printf(driver->arena, "a-%s", file);
         WORDS_ADD(driver, words, "-MF", file);
@@ -58,6 +60,7 @@ void sources_add_dependency_flags(HdDriver *driver, const HdSource *source, HdWo
     if (!command_has(command, "-MT*") && !command_has(command, "-MQ*"))
         WORDS_ADD(driver, words, "-MQ",
                   command->output ? command->output : driver_rename(driver, path, ".o", false));
+    return file;
 }
 
 void sources_add_auxiliary_names(HdDriver *driver, const HdSource *source, HdWords *words)
@@ -82,7 +85,7 @@ void sources_add_auxiliary_names(HdDriver *driver, const HdSource *source, HdWor
 
 /* ---- The host compiler's steps ---- */
 
-static HdWords source_command(HdDriver *driver, const HdSource *source, unsigned kinds)
+HdWords sources_command(HdDriver *driver, const HdSource *source, unsigned kinds)
 {
     HdWords words = driver_host_command(driver, 0);
     if (is_language(source, "c") || is_language(source, "c-header") ||
@@ -100,11 +103,12 @@ static HdWords source_command(HdDriver *driver, const HdSource *source, unsigned
 /* Its warnings are kept for later, since compiling the original text would repeat them. */
 static void start_preprocessor(HdDriver *driver, HdSource *source, const char *const *more_flags)
 {
-    HdWords words = source_command(driver, source, ARG_GENERAL | ARG_PREPROCESS);
+    HdWords words = sources_command(driver, source, ARG_GENERAL | ARG_PREPROCESS);
     if (more_flags)
         words_add(driver->arena, &words, more_flags);
     source->preprocessed = jobs_temporary(driver->arena, "preprocessed.i");
     WORDS_ADD(driver, &words, "-include", "heddle/abi.h", "-E", "-o", source->preprocessed);
+    driver_keep_colours(driver, &words);
     if (is_language(source, "c")) {
         sources_add_dependency_flags(driver, source, &words);
         WORDS_ADD(driver, &words, "-x", "c", source->arg->text);
@@ -135,7 +139,7 @@ void sources_start_compiler(HdDriver *driver, HdSource *source, HdWords words, c
 
 static void compile_original(HdDriver *driver, HdSource *source)
 {
-    HdWords words = source_command(driver, source, ARGS_COMPILE | ARG_PREPROCESS);
+    HdWords words = sources_command(driver, source, ARGS_COMPILE | ARG_PREPROCESS);
     sources_add_dependency_flags(driver, source, &words);
     sources_start_compiler(driver, source, words, source->arg->language, source->arg->text);
 }
@@ -159,15 +163,38 @@ void sources_add_quiet_flags(HdDriver *driver, HdBytes preprocessed, HdWords *wo
         WORDS_ADD(driver, words, "-Wno-implicit-fallthrough");
 }
 
+/* Where -save-temps would leave the preprocessed text, if it is given. */
+static const char *rewritten_path(HdDriver *driver, const HdSource *source)
+{
+    const HdCommand *command = &driver->command;
+    const char *name = driver_rename(driver, source->arg->text, ".i", false);
+    if (!command_has_kind(command, ARG_KEEP) || !is_language(source, "c") || !source->output)
+        return jobs_temporary(driver->arena, name);
+    if (command->mode == MODE_LINK)
+        return driver_beside_program(driver, name);
+    const char *path = driver_rename(driver, source->output, ".i", true);
+    return *path == '/' ? path : arena_printf(driver->arena, "./%s", path);
+}
+
 static bool compile_rewritten(HdDriver *driver, HdSource *source, HdBytes preprocessed,
                               HdBytes host)
 {
-    const char *path =
-        jobs_temporary(driver->arena, driver_rename(driver, source->arg->text, ".i", false));
-    if (!driver_write(driver, path, host))
-        return false;
     HdWords words = driver_host_command(driver, ARGS_COMPILE | ARG_C);
     sources_add_quiet_flags(driver, preprocessed, &words);
+    HdText text = {.arena = driver->arena};
+    text_append(&text, host.data, host.size);
+    if (source->module.size) {
+        const char *note = modules_flag_note(driver);
+        text_puts(&text, "\n__asm__(");
+        text_put_quoted(&text, note, strlen(note));
+        text_puts(&text, ");\n");
+        /* The link must find the device code in the object. */
+        if (command_has(&driver->command, "-flto*"))
+            WORDS_ADD(driver, &words, driver->host_is_gcc ? "-ffat-lto-objects" : "-fno-lto");
+    }
+    const char *path = rewritten_path(driver, source);
+    if (!driver_write(driver, path, text_bytes(&text)))
+        return false;
     sources_start_compiler(driver, source, words, "cpp-output", path);
     return true;
 }
@@ -355,9 +382,10 @@ static bool translate(HdDriver *driver, HdSource *sources, uint32_t count)
     return is_fine;
 }
 
-/* Two steps read it. */
-static bool save_standard_input(HdDriver *driver, HdSource *source)
+bool sources_save_standard_input(HdDriver *driver, HdSource *source)
 {
+    if (strcmp(source->arg->text, "-") != 0)
+        return true;
     HdText text = {.arena = driver->arena};
     char block[16384];
     for (size_t size; (size = fread(block, 1, sizeof block, stdin)) > 0;)
@@ -382,13 +410,15 @@ static bool start_source(HdDriver *driver, HdSource *source)
 {
     const HdCommand *command = &driver->command;
     source->output = output_of(driver, source);
-    if (!strcmp(source->arg->text, "-") && !save_standard_input(driver, source))
+    if (!sources_save_standard_input(driver, source))
         return false;
     if (is_language(source, "c++") && !command->no_openmp &&
         !sources_warn_of_cxx_regions(driver, source))
         return false;
     if (is_language(source, "cl"))
         return opencl_start(driver, source);
+    if (is_language(source, "c") && !command->no_openmp && plain_compile(driver, source))
+        return true;
     if (is_language(source, "cuda"))
         cuda_start(driver, source);
     else if ((is_language(source, "c") || is_language(source, "cpp-output")) && !command->no_openmp)

@@ -99,6 +99,8 @@ static bool find_functions(HdCudaDriver *driver, void *library)
 
 static bool start(HdCudaDriver *driver)
 {
+    if (runtime_why_no_driver())
+        return refuse(driver, "%s", runtime_why_no_driver());
     void *library = driver->is_simulator ? open_simulator() : dlopen("libcuda.so.1", RTLD_NOW);
     if (!library) {
         const char *why = dlerror();

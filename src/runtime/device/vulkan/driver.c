@@ -49,6 +49,8 @@ static bool has_gpu_file(void)
 
 static bool make_instance(VkInstance *instance)
 {
+    if (runtime_why_no_driver())
+        return refuse("%s", runtime_why_no_driver());
     void *library = dlopen("libvulkan.so.1", RTLD_NOW);
     PFN_vkGetInstanceProcAddr find = library ? dlsym(library, "vkGetInstanceProcAddr") : NULL;
     if (!find)

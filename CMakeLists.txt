@@ -118,6 +118,8 @@ add_dependencies(heddle-inspect heddle)
 heddle_install(heddle-inspect bin)
 
 add_subdirectory(sim)
+include(cmake/manual.cmake)
+include(cmake/debian.cmake)
 
 enable_testing()
 add_subdirectory(tests)

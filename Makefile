@@ -2,11 +2,12 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 STRESS_COUNT ?= 100000
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint bench stress gpu-check clean test-packages
+.PHONY: all run install deb test lint bench stress gpu-check clean test-packages
 .NOTPARALLEL:
 
 all:
@@ -17,8 +18,15 @@ all:
 run: all
 	@scripts/run-example $(BUILD) examples/mandelbrot.c
 
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb: all
+	@scripts/install-packages deb
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
 test-packages:
-	@scripts/install-packages build test
+	@scripts/install-packages build test deb
 
 test: test-packages all
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error

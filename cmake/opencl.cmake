@@ -11,10 +11,12 @@ heddle_install(heddle-opencl lib/heddle)
 
 set(library lib/heddle/libheddle-opencl.so)
 file(CONFIGURE OUTPUT etc/OpenCL/vendors/heddle.icd CONTENT "${PROJECT_BINARY_DIR}/${library}\n")
-# The prefix is only known when installing.
+# The prefix is only known when installing, and is empty for the root folder.
 install(CODE "
-    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/.\" ABSOLUTE)
+    string(REGEX REPLACE /$ \"\" prefix \"\${prefix}\")
     set(icd \"\${prefix}/etc/OpenCL/vendors/heddle.icd\")
     message(STATUS \"Installing: \$ENV{DESTDIR}\${icd}\")
     file(WRITE \"\$ENV{DESTDIR}\${icd}\" \"\${prefix}/${library}\\n\")
+    file(CHMOD \"\$ENV{DESTDIR}\${icd}\" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
     list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${icd}\")")

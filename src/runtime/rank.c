@@ -84,7 +84,14 @@ int rank_local(void)
     return rank.local;
 }
 
-/* ---- Processors ---- */
+/* ---- Shares of the machine ---- */
+
+size_t rank_share_of_memory(void)
+{
+    find_rank();
+    size_t total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return rank.local_size > 1 ? total / (size_t)rank.local_size : total;
+}
 
 /* Whether an entry of /proc/PROCESS/FILE starts with `key`. The number after that goes to `value`.
  */

@@ -1,12 +1,12 @@
 /* The life of blocks: made, retired into the cache, reused or evicted. */
 #include "runtime/transfer/blocks.h"
 
+#include "runtime/rank.h"
 #include "runtime/transfer/links.h"
 #include "runtime/transfer/resolve.h"
 
 #include <search.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     CACHED_FRACTION = 4, /* of the host's memory, where that is the device's too */
@@ -71,7 +71,7 @@ static size_t cache_limit(const HdDevice *device)
     if (!device->ops->shares_host_memory)
         return SIZE_MAX;
     if (!host_memory)
-        host_memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+        host_memory = rank_share_of_memory();
     return host_memory / CACHED_FRACTION;
 }
 

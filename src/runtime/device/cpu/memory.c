@@ -6,6 +6,7 @@
 #include "runtime/device/cpu/cpu.h"
 #include "runtime/device/cpu/pool.h"
 #include "runtime/device/engine.h"
+#include "runtime/rank.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -57,7 +58,7 @@ int64_t cpu_cached_bytes(void)
 
 void cpu_memory_init(void)
 {
-    size_t share = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * (size_t)sysconf(_SC_PAGESIZE);
+    size_t share = rank_share_of_memory() / 8;
     kept.max_bytes = share < MAX_KEPT_BYTES ? share : MAX_KEPT_BYTES;
     pthread_atfork(lock_kept, unlock_kept, unlock_kept);
 }

@@ -3,6 +3,7 @@
 #include "runtime/device/cpu/cpu.h"
 #include "runtime/device/cpu/pool.h"
 #include "runtime/device/streams/basis.h"
+#include "runtime/rank.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static size_t memory_size(HdDevice *device, size_t *offered)
     if (!total)
         total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     /* Programs take what is said to be free, and the host needs its share. */
-    *offered = total / 2;
+    *offered = rank_share_of_memory() / 2;
     return total;
 }
 

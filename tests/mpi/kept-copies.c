@@ -3,6 +3,13 @@
 // RUN: %heddle %t.o %t.library.o -o %t
 // RUN: env HEDDLE_CPU_LINK_GBS=100 HEDDLE_STATS=%t.json %t && FileCheck %s < %t.json
 // CHECK: "bytes_to_device": 800{{[0-9][0-9]}},
+
+// The CPU device keeps such copies only within the rank's share of memory, which here is next to
+// none.
+// RUN: export MPI_LOCALRANKID=0 MPI_LOCALNRANKS=2000000000
+// RUN: env HEDDLE_CPU_LINK_GBS=100 HEDDLE_STATS=%t.json %t
+// RUN: FileCheck %s --check-prefix=CROWDED < %t.json
+// CROWDED: "bytes_to_device": 1600{{[0-9][0-9]}},
 double MPI_Wtime(void);
 int MPI_Finalize(void);
 

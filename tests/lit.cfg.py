@@ -104,6 +104,7 @@ def configure(config: Any, lit_config: Any) -> None:
     if clang := find_clang():
         config.available_features.add("clang")
         config.substitutions.append(("%clang", clang))
+    config.available_features.update(tool for tool in ("ccache", "gdb") if shutil.which(tool))
     if (build / "tests/x86-encodings").exists():
         config.available_features.add("zydis")
     if shutil.which("qemu-x86_64") and platform.machine() == "x86_64":

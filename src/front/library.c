@@ -18,6 +18,7 @@ static const HdKnownType known_types[] = {
     {NULL, "l", TYPE_LONG_DOUBLE, VARIANT_NONE},
     {NULL, "d", TYPE_DOUBLE, VARIANT_NONE},
     {"_Float16", "f16", TYPE_FLOAT16, VARIANT_NONE},
+    {"__fp16", NULL, TYPE_FLOAT16, VARIANT_NONE},
     {"_Float32", "f32", TYPE_FLOAT, VARIANT_INTERCHANGE},
     {"_Float64", "f64", TYPE_DOUBLE, VARIANT_INTERCHANGE},
     {"_Float128", "f128", TYPE_FLOAT128, VARIANT_NONE},

@@ -115,6 +115,15 @@ bool runtime_find_own_folder(char folder[PATH_MAX])
            dlinfo(map, RTLD_DI_ORIGIN, folder) == 0;
 }
 
+bool runtime_is_shadowed(void)
+{
+    static const char marker;
+    Dl_info self, used;
+    void *entry = dlsym(RTLD_DEFAULT, "__heddle_target");
+    return entry && dladdr(entry, &used) && dladdr(&marker, &self) &&
+           used.dli_fbase != self.dli_fbase;
+}
+
 /* It would bring a second C library with it. */
 const char *runtime_why_no_driver(void)
 {

@@ -43,6 +43,8 @@ void runtime_expect_writes(uintptr_t begin, size_t size);
 
 /* The folder of libheddle.so, as an absolute path. False if it is not known. */
 bool runtime_find_own_folder(char folder[PATH_MAX]);
+/* Whether another copy, such as that of -static-libheddle, gets this one's calls. */
+bool runtime_is_shadowed(void);
 /* NULL if this program can load a GPU's driver. */
 const char *runtime_why_no_driver(void);
 

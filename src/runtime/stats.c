@@ -11,7 +11,7 @@
 __attribute__((destructor)) static void write_stats(void)
 {
     const char *setting = runtime_setting("HEDDLE_STATS");
-    const HdDevices *devices = setting ? devices_find() : NULL;
+    const HdDevices *devices = setting && !runtime_is_shadowed() ? devices_find() : NULL;
     if (!devices || devices->error[0])
         return;
     json_int_t launches = 0, to_device = 0, from_device = 0;

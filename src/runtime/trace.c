@@ -220,6 +220,6 @@ void trace_close_span(const HdTraceSpan *span, const HdSite *site, size_t bytes)
 /* A program that never asked for a device still leaves a trace, without events. */
 __attribute__((destructor)) static void open_at_last(void)
 {
-    if (runtime_setting("HEDDLE_TRACE"))
+    if (runtime_setting("HEDDLE_TRACE") && !runtime_is_shadowed())
         devices_find();
 }

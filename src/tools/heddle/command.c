@@ -470,6 +470,16 @@ static void read_environment(HdCompileOptions *options, HdDiags *diags)
     options->forced_lanes = cpu_read_lanes(lanes, diags);
 }
 
+/* Sanitizers do not see the masked loads and stores of vector code. */
+static bool sanitizes_memory(const HdCommand *command)
+{
+    VEC_FOR_EACH(arg, &command->args)
+        if (flag_matches(arg->text, "-fsanitize=*") &&
+            (strstr(arg->text, "address") || strstr(arg->text, "thread")))
+            return true;
+    return false;
+}
+
 static void check_combination(const HdCommand *command, HdDiags *diags)
 {
     bool per_source = command->mode == MODE_COMPILE || command->mode == MODE_ASSEMBLY ||
@@ -514,6 +524,8 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
     HdFrontOptions *front = &command->options.front;
     front->gnu89_inline = parser.gnu89_inline < 0 ? front->standard == 1989 : parser.gnu89_inline;
     read_environment(&command->options, diags);
+    if (!command->options.forced_lanes && sanitizes_memory(command))
+        command->options.forced_lanes = 1;
     check_combination(command, diags);
 }
 

@@ -212,7 +212,8 @@ static void add_runtime(HdDriver *driver, HdWords *words)
         return;
     /* This one stands in for the image while the modules are not known. Given its path, CMake
      * would pass it on to other linkers, whose programs would then fail only when they run. */
-    WORDS_ADD(driver, words, "-L", driver_path(driver, "lib/heddle"), "-l:libno_image.a");
+    WORDS_ADD(driver, words, "-L", driver_path(driver, "lib/heddle"),
+              "-Wl,--library=:libno_image.a");
     if (!is_static(command) && !command->static_runtime) {
         WORDS_ADD(driver, words, "-Wl,--push-state,--as-needed,-Bdynamic",
                   driver_path(driver, "lib/libheddle.so"), "-Wl,--pop-state", "-Xlinker", "-rpath",

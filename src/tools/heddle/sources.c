@@ -5,6 +5,7 @@
 #include "tools/heddle/pragmas.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -181,6 +182,11 @@ static bool compile_rewritten(HdDriver *driver, HdSource *source, HdBytes prepro
 {
     HdWords words = driver_host_command(driver, ARGS_COMPILE | ARG_C);
     sources_add_quiet_flags(driver, preprocessed, &words);
+    /* gcc would give the sections for its own offloading random names. */
+    if (driver->host_is_gcc && !command_has(&driver->command, "-frandom-seed*"))
+        WORDS_ADD(driver, &words,
+                  arena_printf(driver->arena, "-frandom-seed=0x%" PRIx64,
+                               hash_bytes(host.data, host.size)));
     HdText text = {.arena = driver->arena};
     text_append(&text, host.data, host.size);
     if (source->module.size) {

@@ -30,6 +30,8 @@ void cpu_replace_carried_code(HdImage *image);
 /* ---- memory.c ---- */
 
 void cpu_memory_init(void);
+/* Whether the program has AddressSanitizer. Each block is then one of malloc's, with its bounds. */
+bool cpu_is_checked_by_asan(void);
 /* NULL if memory is short. The alignment is a power of two from 64 to 4096. */
 void *cpu_allocate(size_t size, size_t alignment);
 void cpu_release(void *memory);

@@ -74,6 +74,9 @@ static void initialise(void)
     if (!pool_init())
         bad_setting = "HEDDLE_CPU_THREADS is not a number from 1 to 1024";
     read_link();
+    /* In place, an access beyond a mapped section could land in the rest of its array. */
+    if (cpu_is_checked_by_asan())
+        cpu_device_ops.reaches_host_memory = false;
     cpu_memory_init();
 }
 

@@ -119,6 +119,17 @@ static void keep_block(HdBlock block)
 
 /* ---- Allocation ---- */
 
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *begin, size_t size);
+
+bool cpu_is_checked_by_asan(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    return false; /* the runtime itself is being tested, so it should work as usual */
+#else
+    return __asan_poison_memory_region != NULL;
+#endif
+}
+
 static HdBlock map_block(size_t size)
 {
     char *mapped =
@@ -137,7 +148,7 @@ static void *try_to_allocate(size_t size, size_t alignment)
 {
     HdBlock block = {0};
     size_t offset = alignment;
-    if (size >= LARGE) {
+    if (size >= LARGE && !cpu_is_checked_by_asan()) {
         static atomic_uint turn;
         size_t stagger = (size_t)(turn++ % STAGGER_STEPS) * STAGGER_STEP;
         offset = runtime_align_up(sizeof block + stagger, alignment);
@@ -152,6 +163,8 @@ static void *try_to_allocate(size_t size, size_t alignment)
     if (!block.begin)
         return NULL;
     ((HdBlock *)(block.begin + offset))[-1] = block;
+    if (cpu_is_checked_by_asan())
+        __asan_poison_memory_region(block.begin, offset);
     return block.begin + offset;
 }
 

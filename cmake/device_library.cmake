@@ -5,7 +5,7 @@ target_link_libraries(heddle-bootstrap PRIVATE heddle_lower heddle_opt)
 
 # Relative paths keep this folder's name out of the library's locations and symbols.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} devlib/*.c)
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS devlib/*.h devlib/*.inc include/heddle/gpu_abi.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS devlib/*.h devlib/*.inc include/heddle/*_abi.h)
 set(units)
 foreach(source ${sources})
     string(REGEX REPLACE "\\.c$" ".i" unit ${source})

@@ -1,6 +1,8 @@
 /* OpenMP's routines, as device code sees them. */
 #include "ops.h"
 
+#include <heddle/devlib_abi.h>
+
 int op_team_id(void) HD_OP("team.id");
 int op_team_count(void) HD_OP("team.count");
 int op_thread_id(void) HD_OP("thread.id");
@@ -34,6 +36,29 @@ QUERY(omp_get_supported_active_levels, 1)
 QUERY(omp_in_parallel, op_thread_count() > 1 || op_parallel_level() > 1)
 QUERY(omp_get_cancellation, 0)
 
+QUERY(omp_get_active_level, omp_in_parallel())
+QUERY(omp_get_num_procs, op_thread_limit())
+QUERY(omp_get_max_task_priority, 0)
+QUERY(omp_get_proc_bind, 0)
+QUERY(omp_get_num_places, 0)
+QUERY(omp_get_place_num, -1)
+
+HdTeamSettings __heddle_team_settings;
+#pragma omp declare target(__heddle_team_settings)
+
+QUERY(omp_get_max_teams, __heddle_team_settings.teams)
+QUERY(omp_get_teams_thread_limit, __heddle_team_settings.threads)
+
+/* OpenMP lets an implementation that lacks the choice ignore these. */
+#define IGNORED(name) \
+    void name(int value) \
+    { \
+        (void)value; \
+    }
+
+IGNORED(omp_set_dynamic)
+IGNORED(omp_set_nested)
+
 double omp_get_wtime(void)
 {
     return op_seconds();
@@ -44,6 +69,12 @@ double omp_get_wtime(void)
 void omp_init_lock(int *lock)
 {
     *lock = 0;
+}
+
+void omp_init_lock_with_hint(int *lock, unsigned hint)
+{
+    (void)hint;
+    omp_init_lock(lock);
 }
 
 void omp_destroy_lock(int *lock)

@@ -2,4 +2,6 @@
 #define REAL_BITS 64
 #include "functions.h"
 
+#include "complex.h"
+
 #include "../opencl/functions.h"

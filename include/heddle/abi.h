@@ -30,7 +30,10 @@ extern struct __heddle_image __heddle_image_made_by_linking_with_heddle
 enum {
     /* The code around it guards its own accesses, so copies may be put off: see "Guards" below. */
     __HEDDLE_GUARDED = 1,
-    __HEDDLE_AS_WRITTEN = 2 /* -fno-transfer-opt: not even the CPU device works in place */
+    __HEDDLE_AS_WRITTEN = 2, /* -fno-transfer-opt: not even the CPU device works in place */
+    /* It has teams, and no clause says how many, or limits their threads. */
+    __HEDDLE_FREE_TEAMS = 4,
+    __HEDDLE_FREE_THREADS = 8
 };
 
 /* One construct. Each is a static object. */
@@ -61,7 +64,10 @@ enum {
     /* Nothing is passed. Through one pointer, whose value on the host is `base`, the kernel writes
      * all `size` bytes at `begin`, and reads only what it has written. That pointer is the
      * parameter `argument`, or else, if that is -1, the one that is attached at `pointer`. */
-    __HEDDLE_OVERWRITTEN
+    __HEDDLE_OVERWRITTEN,
+    /* In an update: the item before it, with its repeats so far, stands `size` times, `begin` bytes
+     * apart. */
+    __HEDDLE_REPEAT
 };
 
 enum {
@@ -94,6 +100,27 @@ struct __heddle_item {
     const char *__name;    /* as written, for messages */
 };
 
+/* The items of a construct with iterators or mappers. */
+struct __heddle_list {
+    struct __heddle_item *__items;
+    unsigned __count;
+    unsigned __mapper; /* that is to be applied to `element` next */
+    const void *__element;
+    void *__state; /* the runtime's */
+};
+
+void __heddle_begin_list(struct __heddle_list *, const struct __heddle_item *, unsigned __count);
+/* For an element, the flags are the mapper's own, and are combined with the construct's. */
+void __heddle_add_item(struct __heddle_list *, const struct __heddle_item *);
+/* Adds storage that holds elements for a mapper, whose flags for a whole one are `own_flags`. */
+void __heddle_add_elements(struct __heddle_list *, const struct __heddle_item *, unsigned __mapper,
+                           unsigned long __element_size, unsigned __own_flags);
+/* Returns 0 when none is left. Until then, the caller adds the items of each. */
+int __heddle_next_element(struct __heddle_list *);
+/* Makes the parts of each object share one allocation, as groups do. */
+void __heddle_join_items(struct __heddle_list *);
+void __heddle_end_list(struct __heddle_list *);
+
 /* `device_number` is one of OpenMP's, or one of these. */
 enum { __HEDDLE_DEFAULT_DEVICE = -0x7FFFFFFF, __HEDDLE_HOST_DEVICE = -1 };
 
@@ -101,6 +128,9 @@ enum { __HEDDLE_DEFAULT_DEVICE = -0x7FFFFFFF, __HEDDLE_HOST_DEVICE = -1 };
  * take all the program's kernels into account. */
 void __heddle_register_image(struct __heddle_image *);
 void __heddle_unregister_image(struct __heddle_image *);
+
+/* Called by a constructor of each unit that has `requires unified_shared_memory`. */
+void __heddle_require_shared_memory(const char *__file);
 
 /* Called by a constructor and a destructor of each unit that has such variables. */
 void __heddle_register_variables(struct __heddle_image *, const struct __heddle_variable *,

@@ -32,7 +32,7 @@ typedef struct {
     const HdCpuExtent *extents; /* per kernel argument, if the kernel asks for them */
     void *state;                /* the runtime's */
     int64_t cached_bytes;       /* an output that is larger would not stay in the caches */
-    int32_t device_number, cores;
+    int32_t device_number, cores, max_teams;
     int32_t team, team_count;
     int32_t thread, thread_count; /* `thread` is that of the gang's first lane */
     int32_t thread_limit, parallel_level;

@@ -93,6 +93,7 @@ EXPORT cuDeviceGetAttribute(int *value, int attribute, int device)
         [81] = architecture->shared_kib << 10,       /* MAX_SHARED_MEMORY_PER_MULTIPROCESSOR */
         [82] = 65536,                                /* MAX_REGISTERS_PER_MULTIPROCESSOR */
         [83] = 1,                                    /* MANAGED_MEMORY */
+        [88] = driver.memory.reaches_pageable,       /* PAGEABLE_MEMORY_ACCESS */
         [89] = architecture->sm >= 60,               /* CONCURRENT_MANAGED_ACCESS */
         [91] = 1,                                    /* CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM */
         [95] = architecture->sm >= 60,               /* COOPERATIVE_LAUNCH */
@@ -103,6 +104,14 @@ EXPORT cuDeviceGetAttribute(int *value, int attribute, int device)
         [115] = 1,                                         /* MEMORY_POOLS_SUPPORTED */
     };
     *value = values[attribute];
+    return CUDA_SUCCESS;
+}
+
+/* Not NVIDIA's. It is off at first, so that a host pointer in a kernel is reported. */
+EXPORT simAllowPageableAccess(void)
+{
+    ENTER(NEEDS_INIT);
+    driver.memory.reaches_pageable = driver.model.architecture->sm >= 70;
     return CUDA_SUCCESS;
 }
 

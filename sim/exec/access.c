@@ -3,6 +3,8 @@
 #include "exec/counters.h"
 #include "exec/races.h"
 
+enum { NULL_REGION = 1 << 16 };
+
 /* Which bytes of an allocation this launch has read with .nc, and which it has written. */
 typedef struct CacheUse {
     uint32_t *bits[2];
@@ -47,7 +49,7 @@ static _Noreturn void refuse_stray(const Access *access, uint64_t address)
                              near->size);
     refuse_address(access, address,
                    near                            ? "which has been freed"
-                   : address < 1 << 16             ? "through a null pointer"
+                   : address < NULL_REGION         ? "through a null pointer"
                    : address >> 32 == POISON >> 32 ? "through an uninitialised pointer"
                                                    : "which is not in global memory");
 }
@@ -99,6 +101,12 @@ static char *global_bytes(Access *access, uint64_t address)
     Machine *machine = access->site.warp->machine;
     const Launch *launch = &machine->launch;
     Allocation *allocation = memory_find(launch->memory, address);
+    if (!allocation && launch->memory->reaches_pageable && !is_device_address(address) &&
+        address >= NULL_REGION) {
+        machine->progressed |= access->is_strong;
+        count(access, address);
+        return (char *)(uintptr_t)address;
+    }
     if (!allocation || !range_holds(allocation->address, allocation->size, address, access->size))
         refuse_stray(access, address);
     if (allocation_is_on_host(allocation))

@@ -43,6 +43,7 @@ typedef struct {
     size_t next_reused; /* where the search for a freed window resumes */
     size_t capacity;    /* of each device */
     size_t used[MAX_DEVICES], heap_used[MAX_DEVICES];
+    bool reaches_pageable; /* so any address below the windows is the host's */
 } Memory;
 
 /* These return NULL when memory runs out. */

@@ -123,6 +123,15 @@ HdExpr *check_section(HdParser *p, HdLoc loc, HdExpr *base, HdExpr *lower, HdExp
     return expr;
 }
 
+HdExpr *check_stride(HdParser *p, HdExpr *section, HdExpr *stride)
+{
+    stride = check_offset(p, stride, "the stride of a section");
+    if (check_failed(section) || check_failed(stride))
+        return check_error(p, section->loc);
+    VEC_PUSH(p->arena, &section->args, stride);
+    return section;
+}
+
 HdExpr *check_index(HdParser *p, HdLoc loc, HdExpr *left, HdExpr *right)
 {
     if (type_is_integer(left->type) &&

@@ -140,6 +140,7 @@ struct HdDecl {
     uint32_t start;          /* where its definition's specifiers begin */
     HdLoc host_use;          /* where code that is only for the host first names it */
     HdOmpVariant *variants;  /* from `declare variant`; the tree's calls are already bound */
+    HdExpr *allocator;       /* from `allocate`, unless it is predefined */
     HdArchQuery *arch_query; /* of one call's __builtin_current_arch */
 
     /* CUDA's. There `symbol` is mangled, `is_inline_only` marks all that several units may define,
@@ -185,7 +186,8 @@ typedef enum {
     EXPR_STATEMENT,     /* ({ body }); the value is that of a last STMT_EXPR */
     EXPR_LABEL_ADDRESS, /* of `body`, a STMT_LABEL */
     /* left[right : length] in an OpenMP clause. Left is the array (not decayed), pointer value or
-     * section; the bounds are longs, or NULL if left out. The type is the element's. */
+     * section; the bounds are longs, or NULL if left out. `args` holds any stride. The type is
+     * the element's. */
     EXPR_SECTION,
     EXPR_VECTOR,  /* `args`, scalars of its element type and vectors of that, one after another */
     EXPR_SWIZZLE, /* several components of the vector left: see ast_swizzle_index */
@@ -367,6 +369,7 @@ typedef struct {
     HdDeclList decls; /* every function and named variable with static storage, once each */
     VEC(HdOmpDirective *) directives; /* every OpenMP directive, in source order */
     bool has_nested_functions;        /* which `decls` does not list */
+    bool shares_memory;               /* `requires unified_shared_memory` */
     HdArchView arch;
     VEC(HdHostEdit) edits;
 } HdUnit;

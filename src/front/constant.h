@@ -23,6 +23,9 @@ typedef unsigned __int128 HdWide;
 bool constant_wide(HdExpr *expr, HdWide *result);
 bool constant_is_wide(const HdType *type);
 
+/* constant_complex.c: of any arithmetic type, as the real and the imaginary part. */
+bool constant_complex(HdExpr *expr, long double parts[2]);
+
 /* constant_call.c: of an EXPR_CALL or EXPR_BUILTIN. */
 bool constant_call(HdExpr *call, HdConstant *result);
 /* If it compares __builtin_current_arch() with a constant, which many architectures answer alike.

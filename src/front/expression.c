@@ -170,8 +170,7 @@ static HdExpr *parse_subscript(HdParser *p, HdExpr *operand)
             parser_at(p, TOKEN_RBRACKET) || parser_at(p, TOKEN_COLON) ? NULL : parse_expression(p);
         expr = check_section(p, loc, operand, index, length);
         if (parser_accept(p, TOKEN_COLON) && !parser_at(p, TOKEN_RBRACKET))
-            expr =
-                check_fail(p, parse_expression(p)->loc, "a section with a stride is not supported");
+            expr = check_stride(p, expr, parse_expression(p));
     } else {
         expr = check_index(p, loc, operand, index);
     }

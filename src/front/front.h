@@ -11,6 +11,7 @@ typedef struct {
     int standard;   /* the year: 1989, 1999, 2011, 2017 or 2023 */
     bool is_strict; /* -std=c17 rather than gnu17: `asm` and `typeof` are plain names */
     bool gnu89_inline, unsigned_char, short_enums;
+    bool shares_memory;        /* as if every file said `requires unified_shared_memory` */
     bool has_single_constants; /* one without a suffix is a float */
     /* CUDA source that no host compiler checks; and in that, what names no side is the device's. */
     bool is_device_only, defaults_to_device;

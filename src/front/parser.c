@@ -275,6 +275,7 @@ HdUnit *front_parse(HdArena *arena, HdDiags *diags, const HdFrontOptions *option
     *p = (HdParser){
         .arena = arena, .diags = diags, .options = options, .unit = new_unit(arena, path, text)};
     p->unit->arch = (HdArchView){.current = options->arch, .range = ARCH_ANY};
+    p->unit->shares_memory = options->shares_memory;
     names_init(&p->names, arena, options);
     p->tokens = lexer_run(&p->names, diags, options, path, text);
     p->token = p->tokens.items;

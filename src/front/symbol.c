@@ -3,6 +3,10 @@
 
 const char *symbol_device_name(const HdUnit *unit, const HdDecl *decl)
 {
+    /* A unit that lacks the requirement would take the device's pointer for the variable. */
+    if (decl->linkage == LINKAGE_EXTERNAL && unit->shares_memory &&
+        decl->on_device == ON_DEVICE_LINK)
+        return arena_printf(unit->arena, "%s.shared", decl->symbol);
     if (decl->linkage == LINKAGE_EXTERNAL)
         return decl->symbol;
     if (decl->linkage == LINKAGE_INTERNAL)

@@ -13,6 +13,19 @@
 
 #include "front/constant.h"
 
+/* What the environment may choose. */
+static const char *free_sizes(const HdOmpDirective *target)
+{
+    const HdOmpDirective *teams = target->leaves == OMP_TARGET ? openmp_only_child(target) : target;
+    if (!teams || !(teams->leaves & OMP_TEAMS))
+        return "";
+    bool has_count = openmp_clause(teams, CLAUSE_NUM_TEAMS);
+    if (openmp_clause(teams, CLAUSE_THREAD_LIMIT) || openmp_clause(target, CLAUSE_THREAD_LIMIT))
+        return has_count ? "" : " | __HEDDLE_FREE_TEAMS";
+    return has_count ? " | __HEDDLE_FREE_THREADS"
+                     : " | __HEDDLE_FREE_TEAMS | __HEDDLE_FREE_THREADS";
+}
+
 static void declare_site(HdHostConstruct *c)
 {
     const HdOmpDirective *directive = c->directive;
@@ -22,9 +35,9 @@ static void declare_site(HdHostConstruct *c)
                                                      : "0";
     editor_line(c->editor,
                 "static struct __heddle_site __heddle_site_%u = "
-                "{&__heddle_image_made_by_linking_with_heddle, %s, %u, %s, .__flags = %s};",
+                "{&__heddle_image_made_by_linking_with_heddle, %s, %u, %s, .__flags = %s%s};",
                 c->id, editor_quote(c->editor, directive->loc.file), directive->loc.line,
-                kernel ? editor_quote(c->editor, kernel) : "0", flags);
+                kernel ? editor_quote(c->editor, kernel) : "0", flags, free_sizes(directive));
 }
 
 static const char *value_of(const HdOmpClause *clause, const char *otherwise)
@@ -49,8 +62,8 @@ static void declare_values(HdHostConstruct *c)
 /* The arguments that all of the runtime's entry points begin with. */
 static const char *common_arguments(const HdHostConstruct *c)
 {
-    return arena_printf(c->arena, "&__heddle_site_%u, __heddle_where_%u, %s, %u", c->id, c->id,
-                        host_items(c), c->item_count);
+    return arena_printf(c->arena, "&__heddle_site_%u, __heddle_where_%u, %s", c->id, c->id,
+                        host_items_arguments(c));
 }
 
 /* ---- The target task ---- */
@@ -70,13 +83,30 @@ static bool is_host_value(const HdOmpDirective *directive, const HdDecl *variabl
     return false;
 }
 
+static void put_clauses(HdHostConstruct *c, HdText *text, HdOmpClauseKind kind)
+{
+    VEC_FOR_EACH(clause, &c->directive->clauses)
+        if (clause->kind == kind)
+            text_printf(text, " %s", editor_source(c->editor, clause->span));
+}
+
+/* It holds the whole construct, since the items must name the task's own copies. */
+static void open_reducing_task(HdHostConstruct *c)
+{
+    HdText text = {.arena = c->arena};
+    put_clauses(c, &text, CLAUSE_TASK_REDUCTION);
+    if (!host_waits_for_all(c->directive))
+        put_clauses(c, &text, CLAUSE_DEPEND);
+    editor_line(c->editor, "#pragma omp task default(shared) if(0)%s", text_string(&text));
+}
+
 static void write_task_pragma(HdHostConstruct *c)
 {
     const HdOmpDirective *directive = c->directive;
     HdText text = {.arena = c->arena};
     text_printf(&text, "firstprivate(__heddle_where_%u", c->id);
-    if (c->item_count)
-        text_printf(&text, ", %s", host_items(c));
+    if (host_items_variable(c))
+        text_printf(&text, ", %s", host_items_variable(c));
     VEC_FOR_EACH(clause, &directive->clauses) {
         if (clause->host_value)
             text_printf(&text, ", %s", clause->host_value->name);
@@ -89,11 +119,7 @@ static void write_task_pragma(HdHostConstruct *c)
     VEC_FOR_EACH(constant, &directive->offload.constants)
         text_printf(&text, ", %s", (*constant)->name);
     text_puts(&text, openmp_clause(directive, CLAUSE_NOWAIT) && !c->plan ? ")" : ") if(0)");
-
-    VEC_FOR_EACH(clause, &directive->clauses) {
-        if (clause->kind == CLAUSE_DEPEND)
-            text_printf(&text, " %s", editor_source(c->editor, clause->span));
-    }
+    put_clauses(c, &text, CLAUSE_DEPEND);
     editor_line(c->editor, "#pragma omp task default(shared) %s", text_string(&text));
 }
 
@@ -108,7 +134,11 @@ static void keep_clause(HdHostConstruct *c, HdText *text, const HdOmpClause *cla
     case CLAUSE_HAS_DEVICE_ADDR:
     case CLAUSE_IS_DEVICE_PTR:
     case CLAUSE_MAP:
+    case CLAUSE_TASK_REDUCTION:
     case CLAUSE_NOWAIT: return;
+    case CLAUSE_USES_ALLOCATOR:
+        text_printf(text, " firstprivate(%s)", clause->items.items[0]->decl->name);
+        return;
     case CLAUSE_DEFAULTMAP:
         if (clause->choice != DEFAULT_FIRSTPRIVATE)
             return;
@@ -144,6 +174,24 @@ static bool is_device_own(const HdOmpDirective *directive, const HdDecl *variabl
            !openmp_clause_naming(directive, CLAUSE_PRIVATE, variable) &&
            !openmp_clause_naming(directive, CLAUSE_FIRSTPRIVATE, variable) &&
            !openmp_is_loop_variable(directive, variable);
+}
+
+/* Each hides the user's variable. Returns what destroys them. */
+static const char *make_allocators(HdHostConstruct *c)
+{
+    HdText ends = {.arena = c->arena};
+    VEC_FOR_EACH(clause, &c->directive->clauses) {
+        if (clause->kind != CLAUSE_USES_ALLOCATOR)
+            continue;
+        const char *name = clause->items.items[0]->decl->name;
+        editor_line(c->editor,
+                    "__typeof__(%s) %s = omp_init_allocator(omp_default_mem_space, %d, "
+                    "(void *)%s);",
+                    name, name, clause->choice,
+                    clause->expr ? editor_source(c->editor, clause->expr->span) : "0");
+        text_printf(&ends, "omp_destroy_allocator(%s); ", name);
+    }
+    return text_string(&ends);
 }
 
 static void write_fallback_pragma(HdHostConstruct *c)
@@ -195,55 +243,53 @@ static const char *open_target(HdHostConstruct *c)
     host_locate_copies(c);
     editor_line(c->editor, "if (!__heddle_target(%s, %s, %s)) {", common_arguments(c),
                 teams ? teams : "0", threads ? threads : "0");
+    const char *ends = make_allocators(c);
     write_fallback_pragma(c);
-    return "} } }";
-}
-
-/* The statement sees another variable of the same name. */
-static void use_device_pointers(HdHostConstruct *c, const HdOmpClause *clause, HdText *shadows)
-{
-    VEC_FOR_EACH(item, &clause->items) {
-        const char *name = openmp_path(*item).variable->name;
-        editor_line(c->editor,
-                    "__typeof__(%s) __heddle_use_%u_%s = "
-                    "__heddle_device_address(__heddle_where_%u, (const void *)%s);",
-                    name, c->id, name, c->id, name);
-        text_printf(shadows, " __typeof__(%s) %s = __heddle_use_%u_%s;", name, name, c->id, name);
-    }
+    return arena_printf(c->arena, "%s}%s }", ends, host_release_items(c));
 }
 
 static const char *open_data_region(HdHostConstruct *c)
 {
-    HdText shadows = {.arena = c->arena};
     editor_line(c->editor, "__heddle_where_%u = __heddle_enter_data(%s);", c->id,
                 common_arguments(c));
-    VEC_FOR_EACH(clause, &c->directive->clauses) {
-        if (clause->kind == CLAUSE_USE_DEVICE_PTR)
-            use_device_pointers(c, clause, &shadows);
-    }
-    editor_line(c->editor, "{%s", text_string(&shadows));
-    return arena_printf(c->arena, "} __heddle_exit_data(%s); }", common_arguments(c));
+    host_use_device_addresses(c);
+    return arena_printf(c->arena, "} __heddle_exit_data(%s);%s", common_arguments(c),
+                        host_release_items(c));
+}
+
+static const char *open_body(HdHostConstruct *c)
+{
+    uint32_t leaves = c->directive->leaves;
+    if (leaves & OMP_TARGET)
+        return open_target(c);
+    if (leaves == OMP_TARGET_DATA)
+        return open_data_region(c);
+    const char *function = leaves == OMP_ENTER_DATA  ? "enter_data"
+                           : leaves == OMP_EXIT_DATA ? "exit_data"
+                                                     : "update";
+    editor_line(c->editor, "{ __heddle_%s(%s);%s }", function, common_arguments(c),
+                host_release_items(c));
+    return "";
 }
 
 const char *host_open_construct(HdHostConstruct *c)
 {
     const HdOmpDirective *directive = c->directive;
-    editor_line(c->editor, "{");
+    bool waits = host_waits_for_all(directive);
+    bool reduces = openmp_clause(directive, CLAUSE_TASK_REDUCTION);
+    editor_line(c->editor, waits ? "{\n#pragma omp taskwait" : "{");
+    if (reduces) {
+        open_reducing_task(c);
+        editor_line(c->editor, "{");
+    }
     editor_line(c->editor, EDITOR_HUSH);
     declare_site(c);
     declare_values(c);
     host_declare_items(c);
     editor_line(c->editor, EDITOR_UNHUSH);
 
-    if (openmp_clause(directive, CLAUSE_NOWAIT) || openmp_clause(directive, CLAUSE_DEPEND))
+    if (!waits && !reduces &&
+        (openmp_clause(directive, CLAUSE_NOWAIT) || openmp_clause(directive, CLAUSE_DEPEND)))
         write_task_pragma(c);
-    if (directive->leaves & OMP_TARGET)
-        return open_target(c);
-    if (directive->leaves == OMP_TARGET_DATA)
-        return open_data_region(c);
-    const char *function = directive->leaves == OMP_ENTER_DATA  ? "enter_data"
-                           : directive->leaves == OMP_EXIT_DATA ? "exit_data"
-                                                                : "update";
-    editor_line(c->editor, "__heddle_%s(%s);", function, common_arguments(c));
-    return "}";
+    return arena_printf(c->arena, reduces ? "%s } }" : "%s }", open_body(c));
 }

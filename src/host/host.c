@@ -54,7 +54,9 @@ static const char *replace_directive(Rewriter *r, const HdOmpDirective *directiv
         VEC_FOR_EACH(clause, &directive->clauses)
             editor_line(e, "#pragma omp requires %s", editor_source(e, clause->span));
     } else if (host_must_restate(directive)) {
-        host_restate(e, directive);
+        after = host_restate(e, directive);
+    } else if (directive->mapper) {
+        host_declare_mapper(e, directive->mapper);
     } else if (directive->variant.end) {
         editor_line(e, "#pragma omp %s%s", editor_source(e, directive->variant),
                     image_sharing(r->unit, directive));
@@ -131,11 +133,29 @@ static void write_wrapped(Rewriter *r, HdWrapList wraps, uint32_t end)
 
 /* ---- Directives ---- */
 
+/* In place of the alignment that an `allocate` directive asks for. */
+static void align_variables(Rewriter *r, HdWrapList *wraps, const HdOmpClause *clause)
+{
+    const char *attribute =
+        arena_printf(r->arena, "__attribute__((__aligned__(%d)))", clause->choice);
+    VEC_FOR_EACH(item, &clause->items) {
+        uint32_t name = (*item)->decl->span.begin;
+        if (clause->choice > (int)type_align((*item)->type))
+            VEC_PUSH(r->arena, wraps, host_replacement((HdSpan){name, name}, attribute));
+    }
+}
+
 static void wrap_directive(Rewriter *r, HdWrapList *wraps, const HdOmpDirective *directive)
 {
-    if (directive->leaves & (OMP_ANY_OFFLOAD | OMP_DECLARE_TARGET | OMP_REQUIRES) ||
+    if (directive->leaves == OMP_ALLOCATE && host_must_restate(directive))
+        align_variables(r, wraps, directive->clauses.items);
+    if (directive->leaves == OMP_TARGET_DATA)
+        host_wrap_device_addresses(r->arena, directive, wraps);
+    if (directive->leaves & (OMP_ANY_OFFLOAD | OMP_DECLARATION | OMP_REQUIRES) ||
         directive->variant.end || host_must_restate(directive)) {
-        const HdStmt *body = directive->leaves & OMP_ANY_OFFLOAD ? directive->stmt->body : NULL;
+        const HdStmt *body = directive->leaves & (OMP_ANY_OFFLOAD | OMP_TASK | OMP_SCOPE)
+                                 ? directive->stmt->body
+                                 : NULL;
         HdSpan span = {directive->span.begin, body ? body->span.end : directive->span.end};
         VEC_PUSH(r->arena, wraps, (HdWrap){.span = span, .directive = directive});
         return;
@@ -263,4 +283,9 @@ void host_rewrite(HdText *out, const HdHostUnit *host, HdBytes ir)
     if (ir.size)
         embed_ir(&r, ir);
     register_variables(&r);
+    if (unit->shares_memory)
+        editor_line(&r.editor,
+                    "__attribute__((__constructor__(101))) static void __heddle_require(void) { "
+                    "__heddle_require_shared_memory(%s); }",
+                    editor_quote(&r.editor, unit->path));
 }

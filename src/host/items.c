@@ -2,112 +2,16 @@
  * storage to map. */
 #include "host/construct.h"
 
-#include "front/constant.h"
 #include "heddle/abi.h"
-
-/* ---- List items as C ---- */
-
-/* An integer, evaluated once however often it is asked for. */
-static const char *spell_integer(HdHostConstruct *c, HdExpr *expr)
-{
-    int64_t value = 0;
-    if (!expr || constant_integer(expr, &value))
-        return arena_printf(c->arena, "%lldL", (long long)value);
-
-    char *name = map_get_pointer(&c->temporaries, expr);
-    if (!name) {
-        name = arena_printf(c->arena, "__heddle_bound_%u_%u", c->id, c->temporaries.count);
-        editor_line(c->editor, "const long %s = (%s);", name, editor_source(c->editor, expr->span));
-        map_put_pointer(c->arena, &c->temporaries, expr, name);
-    }
-    return name;
-}
-
-/* A path that openmp_path accepts, without side effects. A section gives its first element. */
-static const char *spell(HdHostConstruct *c, HdExpr *expr)
-{
-    if (expr->kind == EXPR_DECL)
-        return expr->decl->name;
-    const char *left = spell(c, expr->left);
-    switch (expr->kind) {
-    case EXPR_MEMBER:
-        return expr->field->name ? arena_printf(c->arena, "%s.%s", left, expr->field->name) : left;
-    case EXPR_INDEX:
-    case EXPR_SECTION: return arena_printf(c->arena, "%s[%s]", left, spell_integer(c, expr->right));
-    case EXPR_DEREF: return arena_printf(c->arena, "(*%s)", left);
-    case EXPR_ADDRESS: return arena_printf(c->arena, "(&%s)", left);
-    case EXPR_BINARY:
-        return arena_printf(c->arena, "(%s %c %s)", left, expr->op == OPERATOR_ADD ? '+' : '-',
-                            spell_integer(c, expr->right));
-    default:
-        if (expr->is_implicit)
-            return left;
-        return arena_printf(c->arena, "((__typeof__(%s))%s)", editor_source(c->editor, expr->span),
-                            left);
-    }
-}
-
-static const char *spell_array_length(HdHostConstruct *c, const char *array)
-{
-    return arena_printf(c->arena, "(sizeof %s[0] ? sizeof %s / sizeof %s[0] : 0)", array, array,
-                        array);
-}
-
-static const char *spell_section_length(HdHostConstruct *c, HdExpr *section)
-{
-    if (section->length)
-        return spell_integer(c, section->length);
-    return arena_printf(c->arena, "(%s - %s)", spell_array_length(c, spell(c, section->left)),
-                        spell_integer(c, section->right));
-}
-
-/* The bytes that an item names. Stops the program if there are gaps between them. */
-static const char *spell_size(HdHostConstruct *c, HdExpr *item, const char *name)
-{
-    const char *size = arena_printf(c->arena, "sizeof %s", spell(c, item)), *extent = size;
-    bool may_have_gaps = false;
-    for (HdExpr *part = item; part; part = openmp_subscripted_array(part)) {
-        if (part->kind != EXPR_SECTION)
-            continue;
-        const char *length = spell_section_length(c, part);
-        size = arena_printf(c->arena, "%s * %s", size, length);
-        extent =
-            arena_printf(c->arena, "%s + (%s - 1) * sizeof %s", extent, length, spell(c, part));
-        may_have_gaps |= part != item;
-    }
-    if (may_have_gaps)
-        editor_line(c->editor, "if (%s && %s != %s) __heddle_refuse_gaps(&__heddle_site_%u, %s);",
-                    size, size, extent, c->id, name);
-    return size;
-}
-
-static const char *spell_flags(HdHostConstruct *c, uint32_t flags)
-{
-#define FLAG(name) \
-    { \
-        name, #name \
-    }
-    static const struct {
-        uint32_t bit;
-        const char *name;
-    } names[] = {
-        FLAG(__HEDDLE_TO),     FLAG(__HEDDLE_FROM),    FLAG(__HEDDLE_ALWAYS),
-        FLAG(__HEDDLE_DELETE), FLAG(__HEDDLE_PRESENT), FLAG(__HEDDLE_IMPLICIT),
-        FLAG(__HEDDLE_UNREAD),
-    };
-#undef FLAG
-    HdText text = {.arena = c->arena};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (flags & names[i].bit)
-            text_printf(&text, "%s%s", text.size ? " | " : "", names[i].name);
-    return text.size ? text_string(&text) : "0";
-}
-
-/* ---- Items ---- */
 
 static const char *next_item(HdHostConstruct *c)
 {
     return arena_printf(c->arena, "__heddle_items_%u[%u]", c->id, c->item_count++);
+}
+
+static const char *fixed_items(const HdHostConstruct *c)
+{
+    return c->item_count ? arena_printf(c->arena, "__heddle_items_%u", c->id) : "0";
 }
 
 static bool is_ever_mapped(const HdUnit *unit, const HdDecl *variable)
@@ -133,31 +37,233 @@ static bool can_attach(const HdHostConstruct *c, HdExpr *pointer)
            is_ever_mapped(c->host->unit, path.variable);
 }
 
-static void write_map(HdHostConstruct *c, const HdOmpMap *map)
+/* ---- Maps ---- */
+
+/* Whether an update moves it piece by piece. */
+static bool may_have_gaps(const HdHostConstruct *c, const HdExpr *item)
+{
+    const HdExpr *array = openmp_subscripted_array(item);
+    return c->directive->leaves == OMP_UPDATE &&
+           ((item->kind == EXPR_SECTION && openmp_stride(item)) ||
+            (array && openmp_is_section(array)));
+}
+
+static uint32_t count_repeats(const HdHostConstruct *c, const HdExpr *item)
+{
+    uint32_t count = 0;
+    for (const HdExpr *part = item; part; part = openmp_subscripted_array(part))
+        count += part->kind == EXPR_SECTION;
+    return may_have_gaps(c, item) ? count : 0;
+}
+
+static bool is_listed(const HdOmpMap *map)
+{
+    return map->mapper || openmp_is_iterated(map);
+}
+
+static const char *name_of(HdHostConstruct *c, const HdOmpMap *map)
+{
+    HdSpan span = map->item->span;
+    return editor_quote(c->editor, span.end ? editor_source(c->editor, span)
+                                            : openmp_path(map->item).variable->name);
+}
+
+/* A pointer is looked up by its value, and anything else by its address. */
+static const char *spell_looked_up(HdHostConstruct *c, const HdOmpMap *map)
+{
+    const HdOmpCapture *capture = &c->directive->offload.captures.items[map->argument];
+    return arena_printf(c->arena, "%s%s", capture->passing == PASS_MAPPED ? "&" : "",
+                        capture->variable->name);
+}
+
+static const char *spell_map_flags(HdHostConstruct *c, const HdOmpMap *map, const char *size)
+{
+    bool is_unread = c->plan && map_get_pointer(&c->plan->unread, map);
+    const char *flags = host_spell_flags(c, map->flags | (is_unread ? __HEDDLE_UNREAD : 0));
+    const uint64_t *largest_touched = map_get_pointer(&c->host->touched, c->directive);
+    if (!largest_touched)
+        return flags;
+    return arena_printf(c->arena, "%s | (%s > %lluUL ? __HEDDLE_UNTOUCHED : 0)", flags, size,
+                        (unsigned long long)*largest_touched);
+}
+
+/* As a compound literal. With gaps, it is only the first element. */
+static const char *spell_map(HdHostConstruct *c, const HdOmpMap *map)
 {
     HdOmpPath path = openmp_path(map->item);
-    HdSpan span = map->item->span;
-    const char *name =
-        editor_quote(c->editor, span.end ? editor_source(c->editor, span) : path.variable->name);
-    const char *base = path.variable->name, *begin = base, *size = "0", *pointer = "0";
-    if (!map->is_lookup) {
-        base = path.pointer ? spell(c, path.pointer) : arena_printf(c->arena, "&%s", base);
-        begin = arena_printf(c->arena, "&%s", spell(c, map->item));
-        size = spell_size(c, map->item, name);
-        if (path.pointer && can_attach(c, path.pointer))
+    const char *name = name_of(c, map), *base, *begin, *size = "0", *pointer = "0";
+    if (map->is_lookup) {
+        base = begin = spell_looked_up(c, map);
+    } else {
+        HdExpr variable = {.kind = EXPR_DECL, .decl = path.variable};
+        base = path.pointer ? host_spell(c, path.pointer)
+                            : arena_printf(c->arena, "&%s", host_spell(c, &variable));
+        begin = arena_printf(c->arena, "&%s", host_spell(c, map->item));
+        size = may_have_gaps(c, map->item) ? arena_printf(c->arena, "sizeof *%s", begin)
+                                           : host_spell_size(c, map->item, name);
+        if (path.pointer && (c->mapper || can_attach(c, path.pointer)))
             pointer = arena_printf(c->arena, "(const void *)&%s", base);
     }
-    bool is_unread = c->plan && map_get_pointer(&c->plan->unread, map);
-    const char *flags = spell_flags(c, map->flags | (is_unread ? __HEDDLE_UNREAD : 0));
-    const uint64_t *largest_touched = map_get_pointer(&c->host->touched, c->directive);
-    if (largest_touched)
-        flags = arena_printf(c->arena, "%s | (%s > %lluUL ? __HEDDLE_UNTOUCHED : 0)", flags, size,
-                             (unsigned long long)*largest_touched);
-    editor_line(c->editor,
-                "%s = (struct __heddle_item){__HEDDLE_MAP, %s, %d, %d, {(const void *)%s}, "
-                "(const void *)%s, %s, %s, %s};",
-                next_item(c), flags, map->argument, map->group, base, begin, size, pointer, name);
+    return arena_printf(c->arena,
+                        "(struct __heddle_item){__HEDDLE_MAP, %s, %d, %d, {(const void *)%s}, "
+                        "(const void *)%s, %s, %s, %s}",
+                        spell_map_flags(c, map, size), map->argument, map->group, base, begin, size,
+                        pointer, name);
 }
+
+static void put_item(HdHostConstruct *c, const char *item, bool is_added)
+{
+    if (is_added)
+        editor_line(c->editor, "__heddle_add_item(&__heddle_list_%u, &%s);", c->id, item);
+    else
+        editor_line(c->editor, "%s = %s;", next_item(c), item);
+}
+
+static void write_map(HdHostConstruct *c, const HdOmpMap *map, bool is_added)
+{
+    put_item(c, spell_map(c, map), is_added);
+    for (HdExpr *part = map->item; part && may_have_gaps(c, map->item);
+         part = openmp_subscripted_array(part)) {
+        if (part->kind != EXPR_SECTION)
+            continue;
+        const char *stride = openmp_stride(part) ? host_spell_integer(c, openmp_stride(part)) : "1";
+        put_item(c,
+                 arena_printf(c->arena,
+                              "(struct __heddle_item){__HEDDLE_REPEAT, 0, -1, 0, {0}, "
+                              "(const void *)(%s * sizeof %s), %s, 0, %s}",
+                              stride, host_spell(c, part), host_spell_section_length(c, part),
+                              name_of(c, map)),
+                 is_added);
+    }
+}
+
+/* ---- Lists ---- */
+
+void host_declare_mapper(HdEditor *e, const HdOmpMapper *mapper)
+{
+    editor_line(e, "typedef %s __heddle_mapped_%u;", editor_source(e, mapper->type_text),
+                mapper->id);
+}
+
+static void add_elements(HdHostConstruct *c, const char *item, const HdOmpMapper *mapper)
+{
+    editor_line(c->editor, "__heddle_add_elements(&__heddle_list_%u, &%s, %u, %llu, %s);", c->id,
+                item, mapper->id, (unsigned long long)type_size(mapper->type),
+                host_spell_flags(c, mapper->own_flags));
+}
+
+static void open_iterator(HdHostConstruct *c, const HdOmpIterator *iterator)
+{
+    const char *begin = host_spell_integer(c, iterator->begin);
+    const char *end = host_spell_integer(c, iterator->end);
+    const char *step = iterator->step ? host_spell_integer(c, iterator->step) : "1";
+    const char *index = arena_printf(c->arena, "__heddle_index_%u", c->temporary_count++);
+    const HdType *type = iterator->variable->type;
+    editor_line(c->editor,
+                "long %s;\nfor (%s = %s; %s > 0 ? %s < %s : %s < 0 && %s > %s; %s += %s) {", index,
+                index, begin, step, index, end, step, index, end, index, step);
+    editor_line(
+        c->editor, "%s %s = %s;",
+        type_spelling(c->arena, type_integer_of_size(type_size(type), type_is_signed(type))),
+        iterator->variable->name, index);
+}
+
+/* A mapper takes each element of a section with gaps alone. */
+static void list_with_gaps(HdHostConstruct *c, const HdOmpMap *map)
+{
+    HdText loops = {.arena = c->arena}, offset = {.arena = c->arena};
+    for (HdExpr *part = map->item; part; part = openmp_subscripted_array(part)) {
+        if (part->kind != EXPR_SECTION)
+            continue;
+        const char *stride = openmp_stride(part) ? host_spell_integer(c, openmp_stride(part)) : "1";
+        const char *index = arena_printf(c->arena, "__heddle_index_%u", c->temporary_count++);
+        editor_line(c->editor, "long %s;", index);
+        text_printf(&loops, "for (%s = 0; %s < (long)%s; %s++) ", index, index,
+                    host_spell_section_length(c, part), index);
+        text_printf(&offset, " + %s * %s * (long)sizeof %s", index, stride, host_spell(c, part));
+    }
+    editor_line(c->editor, "%s{ struct __heddle_item __heddle_piece = %s;", text_string(&loops),
+                spell_map(c, map));
+    editor_line(c->editor, "__heddle_piece.__begin = (const char *)__heddle_piece.__begin%s;",
+                text_string(&offset));
+    add_elements(c, "__heddle_piece", map->mapper);
+    editor_line(c->editor, "}");
+}
+
+/* In a block of its own, so its temporaries are not those of any other. */
+static void list_map(HdHostConstruct *c, const HdOmpMap *map)
+{
+    c->temporaries = (HdMap){0};
+    uint32_t depth = map->clause ? map->clause->iterators.count : 0;
+    editor_line(c->editor, "{");
+    for (uint32_t i = 0; i < depth; i++)
+        open_iterator(c, &map->clause->iterators.items[i]);
+    if (!map->mapper) {
+        write_map(c, map, true);
+    } else if (!may_have_gaps(c, map->item)) {
+        add_elements(c, spell_map(c, map), map->mapper);
+    } else {
+        list_with_gaps(c, map);
+    }
+    for (uint32_t i = 0; i <= depth; i++)
+        editor_line(c->editor, "}");
+}
+
+static void list_members(HdHostConstruct *c, const HdOmpMapper *mapper)
+{
+    VEC_FOR_EACH(member, &mapper->members) {
+        const char *at = arena_printf(c->arena, "(const char *)__heddle_list_%u.__element + %llu",
+                                      c->id, (unsigned long long)member->offset);
+        add_elements(
+            c,
+            arena_printf(c->arena,
+                         "(struct __heddle_item){__HEDDLE_MAP, __HEDDLE_TO | __HEDDLE_FROM, -1, 0, "
+                         "{%s}, %s, %llu, 0, \"a member\"}",
+                         at, at,
+                         (unsigned long long)(member->count * type_size(member->mapper->type))),
+            member->mapper);
+    }
+}
+
+/* The user's text sees a copy of the element, since C has no references. */
+static void list_mapper(HdHostConstruct *c, const HdOmpMapper *mapper)
+{
+    editor_line(c->editor, "case %u: {", mapper->id);
+    list_members(c, mapper);
+    if (mapper->directive) {
+        editor_line(c->editor,
+                    "__heddle_mapped_%u *__heddle_element = (void *)__heddle_list_%u.__element, "
+                    "%s = *__heddle_element;",
+                    mapper->id, c->id, mapper->variable->name);
+        c->mapper = mapper;
+        VEC_FOR_EACH(map, &mapper->directive->offload.maps)
+            list_map(c, map);
+        c->mapper = NULL;
+    }
+    editor_line(c->editor, "break; }");
+}
+
+static void declare_list(HdHostConstruct *c)
+{
+    const HdOmpOffload *offload = &c->directive->offload;
+    editor_line(c->editor, "struct __heddle_list __heddle_list_%u;", c->id);
+    editor_line(c->editor, "__heddle_begin_list(&__heddle_list_%u, %s, %u);", c->id, fixed_items(c),
+                c->item_count);
+    VEC_FOR_EACH(map, &offload->maps)
+        if (is_listed(map))
+            list_map(c, map);
+    if (offload->mappers.count) {
+        editor_line(c->editor, "while (__heddle_next_element(&__heddle_list_%u))", c->id);
+        editor_line(c->editor, "switch (__heddle_list_%u.__mapper) {", c->id);
+        VEC_FOR_EACH(mapper, &offload->mappers)
+            list_mapper(c, *mapper);
+        editor_line(c->editor, "}");
+    }
+    if (!(c->directive->leaves & (OMP_UPDATE | OMP_EXIT_DATA)))
+        editor_line(c->editor, "__heddle_join_items(&__heddle_list_%u);", c->id);
+}
+
+/* ---- The rest ---- */
 
 static void write_overwritten(HdHostConstruct *c, const HdOverwrite *overwrite)
 {
@@ -179,7 +285,7 @@ static const char *spell_witnessed_length(HdHostConstruct *c, const HdOmpCapture
                 capture->witness, c->id);
     for (uint32_t i = 0; i < capture->witness_depth; i++)
         text_puts(&array, "[0]");
-    return spell_array_length(c, text_string(&array));
+    return host_spell_array_length(c, text_string(&array));
 }
 
 /* Bytes are copied, not read as a value: the variable need not have one yet. */
@@ -190,7 +296,8 @@ static void write_value(HdHostConstruct *c, const char *item, const HdOmpCapture
         editor_line(c->editor, "%s.__base.__address = (const void *)%s;", item,
                     spell_witnessed_length(c, capture));
     else if (capture->passing == PASS_DEVICE_ADDRESS)
-        editor_line(c->editor, "%s.__base.__address = (const void *)&%s;", item, name);
+        editor_line(c->editor, "%s.__base.__address = (const void *)&%s;", item,
+                    host_variable_name(c->arena, c->directive, capture->variable));
     else if (capture->variable->is_register || capture->variable->type->qualifiers & QUAL_VOLATILE)
         editor_line(c->editor,
                     "__builtin_memcpy(&%s.__base, (__typeof__((void)0, %s)[]){%s}, sizeof %s);",
@@ -219,26 +326,53 @@ static void write_unmapped(HdHostConstruct *c, const HdOmpCapture *capture, uint
 void host_declare_items(HdHostConstruct *c)
 {
     const HdOmpOffload *offload = &c->directive->offload;
-    uint32_t count = offload->maps.count + (c->plan ? c->plan->overwrites.count : 0);
+    uint32_t count = c->plan ? c->plan->overwrites.count : 0;
+    VEC_FOR_EACH(map, &offload->maps)
+        count += is_listed(map) ? 0 : 1 + count_repeats(c, map->item);
     VEC_FOR_EACH(capture, &offload->captures)
         count += is_unmapped(capture);
-    if (!count)
-        return;
+    if (count)
+        editor_line(c->editor, "struct __heddle_item __heddle_items_%u[%u];", c->id, count);
 
-    editor_line(c->editor, "struct __heddle_item __heddle_items_%u[%u];", c->id, count);
     for (uint32_t i = 0; i < offload->captures.count; i++)
         if (is_unmapped(&offload->captures.items[i]))
             write_unmapped(c, &offload->captures.items[i], i);
     VEC_FOR_EACH(map, &offload->maps)
-        write_map(c, map);
+        if (!is_listed(map))
+            write_map(c, map, false);
     if (c->plan)
         VEC_FOR_EACH(overwrite, &c->plan->overwrites)
             write_overwritten(c, overwrite);
+    if (offload->has_list)
+        declare_list(c);
 }
 
-const char *host_items(const HdHostConstruct *c)
+const char *host_items_variable(const HdHostConstruct *c)
 {
-    return c->item_count ? arena_printf(c->arena, "__heddle_items_%u", c->id) : "0";
+    if (c->directive->offload.has_list)
+        return arena_printf(c->arena, "__heddle_list_%u", c->id);
+    return c->item_count ? fixed_items(c) : NULL;
+}
+
+static const char *all_items(const HdHostConstruct *c)
+{
+    return c->directive->offload.has_list
+               ? arena_printf(c->arena, "__heddle_list_%u.__items", c->id)
+               : fixed_items(c);
+}
+
+const char *host_items_arguments(const HdHostConstruct *c)
+{
+    return c->directive->offload.has_list
+               ? arena_printf(c->arena, "%s, __heddle_list_%u.__count", all_items(c), c->id)
+               : arena_printf(c->arena, "%s, %u", all_items(c), c->item_count);
+}
+
+const char *host_release_items(const HdHostConstruct *c)
+{
+    return c->directive->offload.has_list
+               ? arena_printf(c->arena, " __heddle_end_list(&__heddle_list_%u);", c->id)
+               : "";
 }
 
 void host_locate_copies(HdHostConstruct *c)
@@ -247,7 +381,7 @@ void host_locate_copies(HdHostConstruct *c)
     VEC_FOR_EACH(capture, &c->directive->offload.captures) {
         if (capture->passing == PASS_COPY)
             editor_line(c->editor, "%s[%u].__begin = %s[%u].__base.__address = (const void *)&%s;",
-                        host_items(c), index, host_items(c), index, capture->variable->name);
+                        all_items(c), index, all_items(c), index, capture->variable->name);
         index += is_unmapped(capture);
     }
 }

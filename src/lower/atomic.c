@@ -20,6 +20,8 @@ static HdWord word_of(HdLowering *l, HdLvalue object)
         lower_unsupported(l, l->b.loc, "an atomic object that is not of 1, 2, 4 or 8 bytes");
         return word;
     }
+    if (object.type->kind == TYPE_COMPLEX && object.align < size)
+        lower_unsupported(l, l->b.loc, "atomic access to a complex object that is not _Atomic");
     const HdField *field = object.bit_field;
     bool is_own_word = type_is_integer(object.type) && !field;
     word.memory = is_own_word ? lower_memory(l, object.type) : lower_unsigned_memory(size);

@@ -28,7 +28,7 @@ typedef struct {
     HdUnit *unit;
     HdModule *module;
     bool is_cuda, is_opencl;
-    void *dialect; /* for the use of lower/openmp */
+    const void *dialect; /* for the use of lower/openmp: the innermost loop's HdOmpSharing */
 
     HdMap symbols; /* by declaration */
     HdMap strings; /* their symbols, by contents */
@@ -110,8 +110,11 @@ HdValue lower_store(HdLowering *l, HdLvalue object, HdValue value);
 HdValue lower_allocate(HdLowering *l, const HdType *type);
 /* Allocates and binds an automatic variable, without initialising it. Returns its address. */
 HdValue lower_declare(HdLowering *l, HdDecl *variable);
+/* The same, with the type, alignment and allocator of another. */
+HdValue lower_declare_as(HdLowering *l, HdDecl *variable, const HdDecl *model);
 /* The same, then its initialiser: what a STMT_DECL does. */
 void lower_define(HdLowering *l, HdDecl *variable);
+void lower_initialise(HdLowering *l, HdLvalue object, const HdInit *init);
 /* By its innermost binding, else its symbol. */
 HdValue lower_variable_address(HdLowering *l, HdDecl *variable);
 

@@ -104,6 +104,21 @@ static void write_vector(HdDataWriter *writer, uint64_t offset, const HdInitItem
     }
 }
 
+static void write_complex(HdDataWriter *writer, uint64_t offset, const HdInitItem *item)
+{
+    long double parts[2];
+    if (!constant_complex(item->value, parts)) {
+        reject_value(writer, item->value);
+        return;
+    }
+    const HdType *type = item->type->base;
+    for (uint32_t i = 0; i < 2; i++) {
+        HdExpr part = {.kind = EXPR_FLOAT, .type = type, .real = parts[i]};
+        write_scalar(writer, offset + i * type_size(type),
+                     &(HdInitItem){.type = type, .value = &part});
+    }
+}
+
 static void write_item(HdDataWriter *writer, uint64_t base, const HdInitItem *item)
 {
     uint64_t offset = base + item->offset, size = item_size(item);
@@ -118,6 +133,10 @@ static void write_item(HdDataWriter *writer, uint64_t base, const HdInitItem *it
         return;
     }
 
+    if (item->type->kind == TYPE_COMPLEX) {
+        write_complex(writer, offset, item);
+        return;
+    }
     if (item->type->kind == TYPE_VECTOR &&
         (value->kind != EXPR_CAST || value->left->kind != EXPR_COMPOUND_LITERAL)) {
         write_vector(writer, offset, item);

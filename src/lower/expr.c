@@ -11,7 +11,8 @@ static HdValue fold(HdLowering *l, HdExpr *expr)
 {
     HdConstant constant;
     if (!type_is_arithmetic(expr->type) || !lower_is_supported(expr->type) ||
-        !constant_evaluate(expr, &constant) || constant.kind == CONSTANT_ADDRESS)
+        expr->type->kind == TYPE_COMPLEX || !constant_evaluate(expr, &constant) ||
+        constant.kind == CONSTANT_ADDRESS)
         return NULL;
     HdIrType type = lower_type(l, expr->type);
     return constant.kind == CONSTANT_FLOAT ? ir_const_float(l->b.fn, type, (double)constant.real)
@@ -66,6 +67,13 @@ static bool is_comparison(const HdExpr *expr)
     return expr->kind == EXPR_BINARY && expr->op >= OPERATOR_EQ && expr->op <= OPERATOR_GE;
 }
 
+static HdValue truth_of(HdLowering *l, const HdType *type, HdValue value)
+{
+    return type->kind == TYPE_COMPLEX && lower_is_supported(type)
+               ? lower_complex_truth(l, type, value)
+               : lower_truth(l, value);
+}
+
 static HdValue compute_condition(HdLowering *l, HdExpr *expr)
 {
     if (is_logical(expr))
@@ -82,7 +90,10 @@ static HdValue compute_condition(HdLowering *l, HdExpr *expr)
         return ir_bool(&l->b, constant.kind == CONSTANT_FLOAT ? constant.real != 0
                                                               : constant.integer != 0);
     if (!is_comparison(expr))
-        return lower_truth(l, lower_value(l, expr));
+        return truth_of(l, expr->type, lower_value(l, expr));
+    HdValue of_parts = lower_complex(l, expr);
+    if (of_parts)
+        return lower_truth(l, of_parts);
     HdValue left = lower_value(l, expr->left);
     return lower_operator(l, expr->op, expr->left->type, left, lower_value(l, expr->right));
 }
@@ -226,7 +237,7 @@ static HdValue lower_conditional(HdLowering *l, HdExpr *expr)
 static HdValue lower_elvis(HdLowering *l, HdExpr *expr)
 {
     HdValue left = lower_value(l, expr->left);
-    HdInst *branch = ir_if(&l->b, lower_truth(l, left));
+    HdInst *branch = ir_if(&l->b, truth_of(l, expr->type, left));
     lower_enter_arm(l, branch, 0);
     lower_leave_arm(l, branch, left);
     lower_enter_arm(l, branch, 1);
@@ -297,6 +308,13 @@ static HdValue compute_value(HdLowering *l, HdExpr *expr)
     lower_define_all(l, &expr->vla_lengths);
     if (lower_works_on_elements(expr))
         return lower_vector_from(l, expr->type, lower_elements(l, expr));
+    bool may_be_complex =
+        expr->type->kind == TYPE_COMPLEX ||
+        (expr->left && expr->left->type->kind == TYPE_COMPLEX) ||
+        (expr->kind == EXPR_COMPOUND_ASSIGN && expr->operation_type->kind == TYPE_COMPLEX);
+    HdValue of_parts = may_be_complex ? lower_complex(l, expr) : NULL;
+    if (of_parts)
+        return of_parts;
     switch (expr->kind) {
     case EXPR_INTEGER: return ir_const(l->b.fn, lower_type(l, expr->type), (int64_t)expr->integer);
     case EXPR_FLOAT: return ir_const_float(l->b.fn, lower_type(l, expr->type), (double)expr->real);

@@ -56,6 +56,17 @@ HdValue lower_extract_bits(HdLowering *l, HdValue word, uint32_t first, uint32_t
 HdValue lower_insert_bits(HdLowering *l, HdValue word, uint32_t first, uint32_t width,
                           HdValue bits);
 
+/* ---- complex.c: for the complex types that are supported ---- */
+
+HdLvalue lower_complex_part(HdLowering *l, HdLvalue object, bool is_imaginary);
+HdValue lower_complex_truth(HdLowering *l, const HdType *type, HdValue value);
+/* As lower_convert and lower_operator. */
+HdValue lower_complex_convert(HdLowering *l, HdValue value, const HdType *from, const HdType *to);
+HdValue lower_complex_operator(HdLowering *l, HdOperator op, const HdType *type, HdValue left,
+                               HdValue right);
+/* NULL unless the expression computes with their parts. */
+HdValue lower_complex(HdLowering *l, HdExpr *expr);
+
 /* ---- variable.c, expr.c, vector.c, call.c, builtin.c, atomic.c, atomic_builtin.c ---- */
 
 void lower_define_all(HdLowering *l, const HdDeclList *variables);

@@ -74,6 +74,8 @@ static HdLvalue lower_named(HdLowering *l, HdExpr *expr)
 
 static HdLvalue find_object(HdLowering *l, HdExpr *expr)
 {
+    if (expr->kind == EXPR_UNARY && expr->is_lvalue && expr->left->type->kind == TYPE_COMPLEX)
+        return lower_complex_part(l, lower_lvalue(l, expr->left), expr->op == OPERATOR_IMAG);
     switch (expr->kind) {
     case EXPR_DECL:
     case EXPR_COMPOUND_LITERAL: return lower_named(l, expr);

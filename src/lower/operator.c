@@ -85,6 +85,8 @@ HdValue lower_operator(HdLowering *l, HdOperator op, const HdType *type, HdValue
         HdValue placeholder = lower_placeholder(l, type);
         return compares ? ir_undef(l->b.fn, IR_BOOL) : placeholder;
     }
+    if (type->kind == TYPE_COMPLEX)
+        return lower_complex_operator(l, op, type, left, right);
     if (type->kind == TYPE_POINTER && !compares)
         return right->type == IR_PTR ? subtract_pointers(l, type, left, right)
                                      : move_pointer(l, op, type, left, right);

@@ -29,6 +29,8 @@ bool lower_is_aggregate(const HdType *type)
     enum { LONGEST_VECTOR = 64 };
     if (type->kind == TYPE_VECTOR)
         return type->length <= LONGEST_VECTOR && lower_is_supported(type->base);
+    if (type->kind == TYPE_COMPLEX)
+        return type->base->kind == TYPE_FLOAT || type->base->kind == TYPE_DOUBLE;
     return type->kind == TYPE_ARRAY || type_is_record(type);
 }
 
@@ -172,6 +174,8 @@ HdValue lower_convert(HdLowering *l, HdValue value, const HdType *from, const Hd
     HdIrType source = lower_type(l, from), result = lower_type(l, to);
     if (!lower_is_supported(from) || !lower_is_supported(to))
         return lower_placeholder(l, to);
+    if (from->kind == TYPE_COMPLEX || to->kind == TYPE_COMPLEX)
+        return lower_complex_convert(l, value, from, to);
     if (source == IR_PTR && result == IR_PTR)
         return value;
     if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL)

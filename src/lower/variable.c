@@ -70,9 +70,16 @@ HdValue lower_allocate(HdLowering *l, const HdType *type)
 
 HdValue lower_declare(HdLowering *l, HdDecl *variable)
 {
-    HdValue address = allocate_aligned(l, variable->type, lower_alignment(variable));
+    return lower_declare_as(l, variable, variable);
+}
+
+HdValue lower_declare_as(HdLowering *l, HdDecl *variable, const HdDecl *model)
+{
+    uint32_t align = lower_alignment(model);
+    HdValue address = model->allocator ? lower_omp_allocate(l, model->type, align, model->allocator)
+                                       : allocate_aligned(l, model->type, align);
     HdBinding *binding = push_binding(l, variable, address);
-    if (address->op == IR_ALLOCA_DYNAMIC) {
+    if (address->op != IR_ALLOCA) {
         /* The array's scope may outlast the block that a jump ends. */
         binding->is_indirect = true;
         binding->address = ir_alloca(&l->b, ir_type_size(IR_PTR), ir_type_size(IR_PTR));
@@ -185,17 +192,20 @@ static void initialise_item(HdLowering *l, HdLvalue whole, const HdInitItem *ite
     lower_copy(l, part, lower_lvalue(l, item->value), ir_i64(&l->b, (int64_t)size));
 }
 
-static void initialise(HdLowering *l, const HdDecl *variable, HdLvalue object)
+void lower_initialise(HdLowering *l, HdLvalue object, const HdInit *init)
 {
-    const HdInit *init = variable->init;
-    if (init->items.count > MOST_CONSTANTS_STORED && is_all_numbers(init)) {
-        lower_store(l, object, constant_table(l, variable));
-        return;
-    }
     if (!init->leaves_rest && !covers_every_byte(init, object.type))
         fill_with_zeros(l, object);
     VEC_FOR_EACH(item, &init->items)
         initialise_item(l, object, item);
+}
+
+static void initialise(HdLowering *l, const HdDecl *variable, HdLvalue object)
+{
+    if (variable->init->items.count > MOST_CONSTANTS_STORED && is_all_numbers(variable->init))
+        lower_store(l, object, constant_table(l, variable));
+    else
+        lower_initialise(l, object, variable->init);
 }
 
 static void define_automatic(HdLowering *l, HdDecl *variable)
@@ -210,7 +220,7 @@ static void define_automatic(HdLowering *l, HdDecl *variable)
     HdLvalue object = lower_object_at(lower_declare(l, variable), type);
     if (variable->init)
         initialise(l, variable, object);
-    else if (type_is_scalar(type) && lower_is_supported(type))
+    else if (type_is_scalar(type) && lower_is_supported(type) && !lower_is_aggregate(type))
         /* Otherwise a loop around it would seem to carry its value. */
         ir_store(&l->b, lower_memory(l, type), object.address, lower_placeholder(l, type));
 }

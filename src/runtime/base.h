@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 typedef struct __heddle_image HdImage;
 typedef struct __heddle_site HdSite;
@@ -37,6 +38,21 @@ void *runtime_allocate(size_t size);
 void *runtime_allocate_lasting(size_t size);
 /* Makes room in a malloc'd array for one element more than `count`. */
 void *runtime_grow(void *items, size_t count, size_t *capacity, size_t element_size);
+
+/* Declares an uninitialised array that lasts until its block ends. Only a short one is on the
+ * stack, since a mapper can give a construct millions of items. */
+enum { MOST_ON_STACK = 256 };
+#define RUNTIME_LOCAL_ARRAY(Type, name, count) \
+    __attribute__((cleanup(runtime_free_local))) void *name##_on_heap = \
+        (count) > MOST_ON_STACK ? runtime_allocate((count) * sizeof(Type)) : NULL; \
+    __typeof__(Type) name##_on_stack[name##_on_heap ? 1 : (count) + 1], \
+        *(name) = name##_on_heap ? name##_on_heap : name##_on_stack
+
+static inline void runtime_free_local(void **memory)
+{
+    if (*memory)
+        free(*memory);
+}
 
 /* Says that a range of the program's memory is about to be written throughout. */
 void runtime_expect_writes(uintptr_t begin, size_t size);

@@ -65,6 +65,8 @@ static bool any_must_wait(const HdConstruct *construct)
 
 static void check_item(const HdConstruct *construct, const HdItem *item)
 {
+    if (item->__kind == __HEDDLE_REPEAT && (intptr_t)item->__begin < 0)
+        runtime_fail(construct->site, "a stride of '%s' is negative", item_name(item));
     HdRange range = item_range(item);
     if (item->__size > PTRDIFF_MAX || range.end < range.begin)
         runtime_fail(construct->site, "the length of '%s' is negative or too large (%ld bytes)",
@@ -178,7 +180,7 @@ void construct_exit(const HdConstruct *construct)
     HdDataEnvironment *data = construct->kernel ? variables_lock_environment(construct->device)
                                                 : construct_lock(construct);
     data->serial++;
-    HdMapping *mappings[construct->count + 1];
+    RUNTIME_LOCAL_ARRAY(HdMapping *, mappings, construct->count);
     for (unsigned i = 0; i < construct->count; i++)
         mappings[i] = drop_reference(construct, &construct->items[i]);
 
@@ -207,16 +209,38 @@ void construct_exit(const HdConstruct *construct)
     environment_unlock(data);
 }
 
+/* `repeats` are still to be applied to the piece, innermost first. */
+static void update_pieces(const HdConstruct *construct, HdItem piece, const HdItem *repeats,
+                          unsigned count)
+{
+    for (; count && (uintptr_t)repeats->__begin == piece.__size; count--)
+        piece.__size *= repeats++->__size;
+    if (count) {
+        const HdItem *outermost = &repeats[count - 1];
+        for (size_t i = 0; i < outermost->__size; i++) {
+            update_pieces(construct, piece, repeats, count - 1);
+            piece.__begin = (const char *)piece.__begin + (uintptr_t)outermost->__begin;
+        }
+        return;
+    }
+    HdMapping *mapping = piece.__size ? find_required(construct, &piece) : NULL;
+    if (mapping && (piece.__flags & __HEDDLE_TO))
+        construct_copy(construct, mapping, COPY_TO_DEVICE, item_range(&piece), piece.__flags);
+    if (mapping && (piece.__flags & __HEDDLE_FROM))
+        construct_copy(construct, mapping, COPY_FROM_DEVICE, item_range(&piece), piece.__flags);
+}
+
 void construct_update(const HdConstruct *construct)
 {
     HdDataEnvironment *data = construct_lock(construct);
-    for (unsigned i = 0; i < construct->count; i++) {
-        const HdItem *item = &construct->items[i];
-        HdMapping *mapping = item_has_bytes(item) ? find_required(construct, item) : NULL;
-        if (mapping && (item->__flags & __HEDDLE_TO))
-            construct_copy(construct, mapping, COPY_TO_DEVICE, item_range(item), item->__flags);
-        if (mapping && (item->__flags & __HEDDLE_FROM))
-            construct_copy(construct, mapping, COPY_FROM_DEVICE, item_range(item), item->__flags);
+    const HdItem *end = construct->items + construct->count;
+    for (const HdItem *item = construct->items; item < end; item++) {
+        unsigned repeats = 0;
+        while (item + 1 + repeats < end && item[1 + repeats].__kind == __HEDDLE_REPEAT)
+            repeats++;
+        if (item_has_bytes(item) && item->__flags & (__HEDDLE_TO | __HEDDLE_FROM))
+            update_pieces(construct, *item, item + 1, repeats);
+        item += repeats;
     }
     environment_unlock(data);
 }

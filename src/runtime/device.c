@@ -38,6 +38,7 @@ static const HdDeviceKind kinds[] = {
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
 
 static HdDevices devices;
+static const char *_Atomic sharing_file; /* one that has `requires unified_shared_memory` */
 
 static int count_devices(const HdDeviceKind *kind, const char **why_not)
 {
@@ -105,6 +106,31 @@ static bool runs_the_program(const HdDeviceKind *kind)
     return false;
 }
 
+static bool can_share_memory(const HdDeviceOps *ops, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!ops->share_memory || !ops->share_memory(&(HdDevice){.ops = ops, .number = i}))
+            return false;
+    return true;
+}
+
+/* If not, `why_not` is good until the next call. */
+static bool meets_requirements(const HdDeviceKind *kind, int count, bool is_wanted,
+                               const char **why_not)
+{
+    if (!sharing_file || can_share_memory(kind->ops, count))
+        return true;
+    static char reason[400];
+    snprintf(reason, sizeof reason,
+             "%.200s requires unified_shared_memory, and this %s device cannot reach all of the "
+             "host's memory",
+             sharing_file, kind->name);
+    *why_not = reason;
+    if (!is_wanted)
+        runtime_warn(NULL, "%s. The program runs on another.", reason);
+    return false;
+}
+
 static void choose_devices(void)
 {
     devices.kind = "host";
@@ -116,7 +142,8 @@ static void choose_devices(void)
         if (wanted ? strcmp(wanted, kind->name) != 0 : kind->only_on_request)
             continue;
         int count = count_devices(kind, &why_not);
-        if (count > 0 && (wanted || runs_the_program(kind))) {
+        if (count > 0 && meets_requirements(kind, count, wanted, &why_not) &&
+            (wanted || runs_the_program(kind))) {
             open_devices(kind, count);
             return;
         }
@@ -155,6 +182,28 @@ int devices_for_rank(void)
         return 0;
     const HdDeviceOps *ops = devices.items->ops;
     return rank_local() % (ops->count_best ? ops->count_best() : devices.count);
+}
+
+/* A library may be loaded when the devices have been chosen, but not once they hold data. */
+void __heddle_require_shared_memory(const char *file)
+{
+    if (sharing_file)
+        return;
+    bool is_too_late = devices.count && !can_share_memory(devices.items->ops, devices.count);
+    for (int i = 0; i < devices.count; i++)
+        is_too_late |= devices.items[i].data->serial != 0;
+    if (is_too_late)
+        runtime_fail(
+            NULL,
+            "%s requires unified_shared_memory, but the program already uses the %s device "
+            "without that",
+            file, devices.kind);
+    sharing_file = memcpy(runtime_allocate(strlen(file) + 1), file, strlen(file));
+}
+
+bool devices_share_memory(void)
+{
+    return sharing_file != NULL;
 }
 
 static void open_spare_cpu(void)

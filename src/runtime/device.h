@@ -32,12 +32,18 @@ typedef struct {
     uint64_t begin, size;
 } HdExtent;
 
+/* The most teams, and threads in each, that the environment allows. */
+typedef struct {
+    int32_t teams, threads;
+} HdTeamLimits;
+
 typedef struct {
     const HdSite *site;
     const HdKernel *kernel;
     const uint64_t *arguments;
     const HdExtent *extents; /* per argument, if the kernel wants them */
     int teams, threads;      /* as the clauses ask, or 0 */
+    HdTeamLimits limits;
 } HdLaunch;
 
 /* A kernel that is launched over a grid of blocks, as compiled for one device. */
@@ -87,6 +93,8 @@ typedef struct {
     /* Why it cannot run some OpenMP kernel of the images that are loaded, for free(); or NULL. It
      * is asked, if it exists, before the kind is chosen by default. */
     char *(*find_refusal)(void);
+    /* Prepares the kind's devices to use all of the host's memory. False if they cannot. */
+    bool (*share_memory)(const HdDevice *);
     void (*describe)(const HdDevice *, char *text, size_t size);
     int (*arch)(const HdDevice *); /* as __builtin_current_arch() numbers them */
     /* 0 if memory is short. The alignment is a power of two from 64 to 4096. */
@@ -140,6 +148,9 @@ int devices_for_rank(void);
 /* For OpenCL, whose programs choose among kinds, and whose images each belong to one device: the
  * CPU device, if the process uses GPUs and has not been told to. Else NULL. */
 HdDevice *devices_open_spare_cpu(void);
+
+/* Whether the program has `requires unified_shared_memory`. Nothing is mapped then. */
+bool devices_share_memory(void);
 
 /* Runs a kernel to its end, and counts it. */
 void device_launch(HdDevice *device, const HdLaunch *launch);

@@ -288,10 +288,10 @@ void effects_find(const HdConstruct *construct, HdMapping *const *mappings, HdEf
             item_of_argument[item->__argument] = (int)i;
     }
     /* The kernel's own stores may undo what a round has relied on. */
-    bool is_claimed[construct->count + 1];
+    RUNTIME_LOCAL_ARRAY(bool, is_claimed, construct->count);
     HdResolver r;
     do {
-        memset(is_claimed, 0, sizeof is_claimed);
+        memset(is_claimed, 0, construct->count * sizeof *is_claimed);
         r = (HdResolver){.construct = construct,
                          .mappings = mappings,
                          .data = construct->device->data,

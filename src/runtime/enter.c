@@ -71,7 +71,7 @@ static int compare_requests(const void *left, const void *right)
 static void add_mappings(const HdEntry *entry)
 {
     const HdConstruct *construct = entry->construct;
-    HdRequest requests[construct->count + 1];
+    RUNTIME_LOCAL_ARRAY(HdRequest, requests, construct->count);
     unsigned count = 0;
     for (unsigned i = 0; i < construct->count; i++)
         if (item_has_bytes(&construct->items[i]))
@@ -278,7 +278,7 @@ static bool is_only_way_in(const HdEntry *entry, unsigned index)
 
 static void prepare_launch(const HdEntry *entry, uint64_t *arguments, HdExtent *extents)
 {
-    bool reads_host[entry->construct->count + 1];
+    RUNTIME_LOCAL_ARRAY(bool, reads_host, entry->construct->count);
     bool has_links = transfer_before_launch(entry->construct, entry->mappings, reads_host);
     for (unsigned i = 0; i < entry->construct->count; i++) {
         const HdItem *item = &entry->construct->items[i];
@@ -296,7 +296,7 @@ static void prepare_launch(const HdEntry *entry, uint64_t *arguments, HdExtent *
 
 void construct_enter(const HdConstruct *construct, uint64_t *arguments, HdExtent *extents)
 {
-    HdMapping *mappings[construct->count + 1];
+    RUNTIME_LOCAL_ARRAY(HdMapping *, mappings, construct->count);
     HdEntry entry = {construct, construct_lock(construct), mappings};
     entry.data->serial++;
     add_mappings(&entry);

@@ -1,5 +1,6 @@
 /* Runs a target construct: maps, passes the arguments, launches the kernel and unmaps. */
 #include "runtime/construct.h"
+#include "runtime/team_limits.h"
 #include "runtime/variables.h"
 
 #include <string.h>
@@ -36,26 +37,42 @@ static uint64_t pass_by_value(const HdConstruct *construct, const HdItem *item, 
     return allocation;
 }
 
+static void pass_host_addresses(const HdConstruct *construct, uint64_t *arguments)
+{
+    environment_unlock(variables_lock_environment(construct->device));
+    for (const HdItem *item = construct->items; item < construct->items + construct->count; item++)
+        if (item->__kind == __HEDDLE_MAP && item->__argument >= 0)
+            arguments[item->__argument] = item_base(item);
+}
+
 void construct_run(HdDevice *device, HdSite *site, const HdItem *items, unsigned count, int teams,
                    int threads)
 {
     HdKernel kernel;
+    HdTeamLimits limits = team_limits_apply(device, site);
     find_kernel(device, site, items, count, &kernel);
     HdConstruct construct = {device, site, items, count, &kernel};
 
-    uint64_t arguments[kernel.argument_count + 1], private_copies[count + 1];
+    uint64_t arguments[kernel.argument_count + 1], private_copies[kernel.argument_count + 1];
     HdExtent room_for_extents[kernel.argument_count + 1];
     memset(arguments, 0, sizeof arguments);
     HdExtent *extents =
         kernel.wants_extents ? memset(room_for_extents, 0, sizeof room_for_extents) : NULL;
-    construct_enter(&construct, arguments, extents);
-    for (unsigned i = 0; i < count; i++)
-        private_copies[i] = pass_by_value(&construct, &items[i], arguments);
+    bool shares_memory = devices_share_memory();
+    if (shares_memory)
+        pass_host_addresses(&construct, arguments);
+    else
+        construct_enter(&construct, arguments, extents);
+    unsigned copy_count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        private_copies[copy_count] = pass_by_value(&construct, &items[i], arguments);
+        copy_count += private_copies[copy_count] != 0;
+    }
 
-    device_launch(device, &(HdLaunch){site, &kernel, arguments, extents, teams, threads});
+    device_launch(device, &(HdLaunch){site, &kernel, arguments, extents, teams, threads, limits});
 
-    for (unsigned i = 0; i < count; i++)
-        if (private_copies[i])
-            device->ops->release(device, private_copies[i]);
-    construct_exit(&construct);
+    for (unsigned i = 0; i < copy_count; i++)
+        device->ops->release(device, private_copies[i]);
+    if (!shares_memory)
+        construct_exit(&construct);
 }

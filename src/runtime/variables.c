@@ -47,6 +47,11 @@ static void load_link(HdDataEnvironment *data, HdLinkVariable link)
 
 static void load_variable(HdDataEnvironment *data, const HdVariable *variable, uint64_t address)
 {
+    if (variable->__is_link && devices_share_memory()) {
+        device_copy(data->device, COPY_TO_DEVICE, address, (uintptr_t)&variable->__host,
+                    sizeof variable->__host);
+        return;
+    }
     if (variable->__is_link) {
         load_link(data, (HdLinkVariable){range_of(variable), address});
         return;

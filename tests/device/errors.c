@@ -19,7 +19,7 @@ int main(int argc, char **argv)
         // CHECK: errors.c:[[@LINE+1]]:{{.*}} error: type '__int128' is not supported in device code
         x += (__int128)argc << 70 >> 70;
         // CHECK: errors.c:[[@LINE+1]]:{{.*}} error: type '{{.*}}_Complex{{.*}}' is not supported
-        x += __real__(_Complex double)x;
+        x += __real__(_Complex int)x;
         // CHECK: errors.c:[[@LINE+1]]:{{.*}} error: type '{{.*}}vector_size(1024){{.*}}' is not supported
         x += (-(Long){argc})[0];
         // CHECK: errors.c:[[@LINE+1]]:{{.*}} error: inline assembly is not supported

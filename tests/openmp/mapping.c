@@ -33,7 +33,10 @@ static void sections(int columns)
             grid[i / 3][i % 3] = 7;
             middle[i % 5] = 8;
         }
+#pragma omp target data map(alloc : grid [0:2] [0:columns])
+        {
 #pragma omp target update from(grid [0:2] [0:columns], grid[3] [1:], (middle + 1) [:1], *middle)
+        }
     }
     for (int i = 0; i < 12; i++)
         EXPECT(grid[i / 3][i % 3] == 7, i < 6 || i > 9);

@@ -24,6 +24,13 @@ static HdDevice *choose_device(const HdSite *site, int number)
     return NULL;
 }
 
+/* NULL if the construct has nothing to do. */
+static HdDevice *choose_memory(const HdSite *site, int number)
+{
+    HdDevice *device = choose_device(site, number);
+    return devices_share_memory() ? NULL : device;
+}
+
 void __heddle_register_variables(HdImage *image, const HdVariable *variables, unsigned count)
 {
     variables_register(image, variables, count);
@@ -50,7 +57,7 @@ int __heddle_target(HdSite *site, int device_number, HdItem *items, unsigned cou
 
 int __heddle_enter_data(HdSite *site, int device_number, HdItem *items, unsigned count)
 {
-    HdDevice *device = choose_device(site, device_number);
+    HdDevice *device = choose_memory(site, device_number);
     if (!device)
         return __HEDDLE_HOST_DEVICE;
     runtime_current_site = site;
@@ -61,7 +68,7 @@ int __heddle_enter_data(HdSite *site, int device_number, HdItem *items, unsigned
 
 void __heddle_exit_data(HdSite *site, int device_number, HdItem *items, unsigned count)
 {
-    HdDevice *device = choose_device(site, device_number);
+    HdDevice *device = choose_memory(site, device_number);
     if (!device)
         return;
     runtime_current_site = site;
@@ -71,7 +78,7 @@ void __heddle_exit_data(HdSite *site, int device_number, HdItem *items, unsigned
 
 void __heddle_update(HdSite *site, int device_number, HdItem *items, unsigned count)
 {
-    HdDevice *device = choose_device(site, device_number);
+    HdDevice *device = choose_memory(site, device_number);
     if (!device)
         return;
     runtime_current_site = site;
@@ -81,7 +88,8 @@ void __heddle_update(HdSite *site, int device_number, HdItem *items, unsigned co
 
 void __heddle_refuse_gaps(HdSite *site, const char *name)
 {
-    runtime_fail(site, "the array section '%s' is not contiguous, which is not supported", name);
+    runtime_fail(
+        site, "the array section '%s' is not contiguous, which only 'target update' allows", name);
 }
 
 int __heddle_device_is(int device_number, int low, int high)
@@ -97,7 +105,7 @@ int __heddle_device_is(int device_number, int low, int high)
 void *__heddle_device_address(int device_number, const void *host)
 {
     uintptr_t address = (uintptr_t)host;
-    HdDevice *device = choose_device(NULL, device_number);
+    HdDevice *device = choose_memory(NULL, device_number);
     if (!device)
         return (void *)address;
     HdDataEnvironment *data = construct_lock_address(device, address);

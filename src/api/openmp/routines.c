@@ -59,10 +59,19 @@ int omp_pause_resource(int kind, int number)
 
 /* ---- Memory ---- */
 
+/* Like openmp_find_device, but gives NULL for any device that uses the host's memory. */
+static bool find_memory(int number, HdDevice **device)
+{
+    bool exists = openmp_find_device(number, device);
+    if (devices_share_memory())
+        *device = NULL;
+    return exists;
+}
+
 void *omp_target_alloc(size_t size, int number)
 {
     HdDevice *device;
-    if (!openmp_find_device(number, &device) || !size || size > PTRDIFF_MAX)
+    if (!find_memory(number, &device) || !size || size > PTRDIFF_MAX)
         return NULL;
     return device ? (void *)transfer_allocate_for_program(device, size) : malloc(size);
 }
@@ -70,7 +79,7 @@ void *omp_target_alloc(size_t size, int number)
 void omp_target_free(void *address, int number)
 {
     HdDevice *device;
-    if (!address || !openmp_find_device(number, &device))
+    if (!address || !find_memory(number, &device))
         return;
     if (device) {
         transfer_free_for_program(device, (uintptr_t)address);
@@ -140,8 +149,8 @@ int __heddle_target_memcpy(HdSite *site, void *destination, const void *source, 
 {
     HdCopyEnd to = {.address = (uintptr_t)destination + destination_offset};
     HdCopyEnd from = {.address = (uintptr_t)source + source_offset};
-    if (!openmp_find_device(destination_number, &to.device) ||
-        !openmp_find_device(source_number, &from.device) || (size && (!destination || !source)))
+    if (!find_memory(destination_number, &to.device) || !find_memory(source_number, &from.device) ||
+        (size && (!destination || !source)))
         return EINVAL;
     runtime_current_site = site;
     copy_bytes(to, from, size, site && (site->__flags & __HEDDLE_GUARDED));
@@ -201,8 +210,7 @@ int omp_target_memcpy_rect(void *destination, const void *source, size_t element
     HdCopyEnd to = {NULL, (uintptr_t)destination, destination_offsets, destination_dimensions};
     HdCopyEnd from = {NULL, (uintptr_t)source, source_offsets, source_dimensions};
     if (!destination || !source || dimensions < 1 || dimensions > MAX_DIMENSIONS ||
-        !openmp_find_device(destination_number, &to.device) ||
-        !openmp_find_device(source_number, &from.device) ||
+        !find_memory(destination_number, &to.device) || !find_memory(source_number, &from.device) ||
         !holds_rectangle(to, element_size, dimensions, volume) ||
         !holds_rectangle(from, element_size, dimensions, volume))
         return EINVAL;
@@ -215,7 +223,7 @@ int omp_target_memcpy_rect(void *destination, const void *source, size_t element
 int omp_target_is_present(const void *host, int number)
 {
     HdDevice *device;
-    if (!openmp_find_device(number, &device))
+    if (!find_memory(number, &device))
         return 0;
     if (!device)
         return 1;
@@ -230,19 +238,20 @@ const void *__heddle_unless_present(const void *address)
     return omp_target_is_present(address, host_openmp_default_device()) ? NULL : address;
 }
 
-/* Every device has memory of its own, as far as a program can tell. */
+/* Without unified shared memory every device has memory of its own, as far as a program can tell.
+ */
 int omp_target_is_accessible(const void *host, size_t size, int number)
 {
     (void)host, (void)size;
     HdDevice *device;
-    return openmp_find_device(number, &device) && !device;
+    return find_memory(number, &device) && !device;
 }
 
 void *omp_get_mapped_ptr(const void *host, int number)
 {
     HdDevice *device;
     uintptr_t address = (uintptr_t)host;
-    if (!openmp_find_device(number, &device))
+    if (!find_memory(number, &device))
         return NULL;
     if (!device)
         return (void *)address;
@@ -260,8 +269,7 @@ int omp_target_associate_ptr(const void *host, const void *address, size_t size,
 {
     HdDevice *device;
     HdRange range = {(uintptr_t)host, (uintptr_t)host + size};
-    if (!openmp_find_device(number, &device) || !device || !host || !address ||
-        range.end <= range.begin)
+    if (!find_memory(number, &device) || !device || !host || !address || range.end <= range.begin)
         return EINVAL;
     HdDataEnvironment *data = construct_lock_address(device, range.begin);
     HdMapping *mapping = environment_find(data, range);
@@ -281,7 +289,7 @@ int omp_target_associate_ptr(const void *host, const void *address, size_t size,
 int omp_target_disassociate_ptr(const void *host, int number)
 {
     HdDevice *device;
-    if (!openmp_find_device(number, &device) || !device)
+    if (!find_memory(number, &device) || !device)
         return EINVAL;
     HdDataEnvironment *data = variables_lock_environment(device);
     HdMapping *mapping = environment_find_byte(data, (uintptr_t)host);

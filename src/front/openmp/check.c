@@ -3,13 +3,6 @@
 
 /* ---- List items ---- */
 
-static const HdType *element_of(const HdType *type)
-{
-    while (type->kind == TYPE_ARRAY)
-        type = type->base;
-    return type;
-}
-
 static bool has_constant(HdExpr *expr, int64_t *value)
 {
     return expr && constant_integer(expr, value);
@@ -37,17 +30,21 @@ static const char *check_bounds(const HdExpr *section)
         return "has a negative length";
     if (array && knows_lower && lower < 0)
         return "starts before its array";
+    int64_t stride = 1;
+    if (has_constant(openmp_stride(section), &stride) && stride <= 0)
+        return "has a stride that is not positive";
+    __int128 extent = length ? (__int128)(length - 1) * stride + 1 : 0;
     /* A short last member may stand for a flexible one. */
     if (array && array->type->length >= 0 && array->kind != EXPR_MEMBER &&
-        (lower > array->type->length || length > array->type->length - lower))
+        (lower > array->type->length || extent > array->type->length - lower))
         return "goes past the end of its array";
     return NULL;
 }
 
 /* What constants cannot tell, the host code checks. */
-static const char *check_sections(HdExpr *item)
+static const char *check_sections(HdExpr *item, bool may_have_gaps)
 {
-    const char *const has_gaps = "is not contiguous, which is not supported";
+    const char *const has_gaps = "is not contiguous, which only 'target update' allows";
     bool inner_is_partial = false;
     const HdExpr *expr = item;
     while (expr->kind == EXPR_SECTION || expr->kind == EXPR_INDEX) {
@@ -55,8 +52,9 @@ static const char *check_sections(HdExpr *item)
         const char *fault = expr->kind == EXPR_SECTION ? check_bounds(expr) : NULL;
         if (fault)
             return fault;
-        if (expr->kind == EXPR_SECTION && inner_is_partial && has_constant(expr->length, &length) &&
-            length > 1)
+        if (expr->kind == EXPR_SECTION && !may_have_gaps &&
+            (openmp_stride(expr) ||
+             (inner_is_partial && has_constant(expr->length, &length) && length > 1)))
             return has_gaps;
         const HdExpr *array = openmp_subscripted_array(expr);
         if (!array) {
@@ -68,11 +66,11 @@ static const char *check_sections(HdExpr *item)
     }
     for (; expr; expr = expr->left)
         if (expr->kind == EXPR_SECTION)
-            return has_gaps;
+            return "goes on from a section through a member or pointer, which needs an iterator";
     return NULL;
 }
 
-static const char *check_mapped(HdExpr *item)
+static const char *check_mapped(const HdOmpClause *clause, HdExpr *item)
 {
     HdOmpPath path = openmp_path(item);
     if (!path.variable || !(item->is_lvalue || item->kind == EXPR_SECTION))
@@ -86,10 +84,20 @@ static const char *check_mapped(HdExpr *item)
         return "is in a register variable";
     if (path.variable->storage == STORAGE_THREAD && !path.pointer)
         return "is thread-local";
-    return check_sections(item);
+    return check_sections(item, clause->leaves == OMP_UPDATE);
 }
 
-static const char *check_reduced(const HdOmpClause *clause, HdExpr *item)
+static bool suits_operator(HdOmpReducer reducer, const HdType *type)
+{
+    if (reducer >= REDUCER_AND && reducer <= REDUCER_XOR)
+        return type_is_integer(type);
+    if (type->kind == TYPE_COMPLEX)
+        return reducer == REDUCER_SUM || reducer == REDUCER_PRODUCT;
+    return type_is_arithmetic(type);
+}
+
+static const char *check_reduced(const HdOmpClause *clause, HdExpr *item,
+                                 const HdOmpDeclaredReduction *declared)
 {
     const HdExpr *root = item;
     while (openmp_subscripted_array(root))
@@ -99,13 +107,16 @@ static const char *check_reduced(const HdOmpClause *clause, HdExpr *item)
     if (root->kind != EXPR_DECL || root->decl->kind != DECL_VARIABLE)
         return "must be a variable, or an element or section of one";
 
-    const HdType *element = element_of(item->type);
-    bool is_bitwise = clause->choice >= REDUCER_AND && clause->choice <= REDUCER_XOR;
-    if (is_bitwise ? !type_is_integer(element) : !type_is_arithmetic(element))
+    const HdType *element = type_innermost_element(item->type);
+    if (declared && !declared->is_valid)
+        return "has a 'declare reduction' with errors";
+    if (!declared && clause->choice == REDUCER_DECLARED)
+        return "has a type for which no such reduction is declared";
+    if (!declared && !suits_operator((HdOmpReducer)clause->choice, element))
         return "has a type that does not suit the operator";
     if (element->qualifiers & QUAL_CONST)
         return "is const";
-    return type_is_complete(item->type) ? check_sections(item) : "has an incomplete type";
+    return type_is_complete(item->type) ? check_sections(item, false) : "has an incomplete type";
 }
 
 static const char *check_variable(const HdOmpClause *clause, const HdExpr *item)
@@ -114,6 +125,7 @@ static const char *check_variable(const HdOmpClause *clause, const HdExpr *item)
         return "must be a variable";
     const HdType *type = item->type;
     switch (clause->kind) {
+    case CLAUSE_ALLOCATE:
     case CLAUSE_SHARED: return NULL;
     case CLAUSE_IS_DEVICE_PTR:
     case CLAUSE_USE_DEVICE_PTR: return type->kind == TYPE_POINTER ? NULL : "must be a pointer";
@@ -123,7 +135,8 @@ static const char *check_variable(const HdOmpClause *clause, const HdExpr *item)
         break;
     default: break;
     }
-    if (clause->kind != CLAUSE_FIRSTPRIVATE && element_of(type)->qualifiers & QUAL_CONST)
+    if (clause->kind != CLAUSE_FIRSTPRIVATE &&
+        type_innermost_element(type)->qualifiers & QUAL_CONST)
         return "is const";
     return type_is_complete(type) ? NULL : "has an incomplete type";
 }
@@ -136,15 +149,16 @@ static const char *check_device_address(HdExpr *item)
     return NULL;
 }
 
-static const char *check_item(const HdOmpClause *clause, HdExpr *item)
+static const char *check_item(const HdOmpClause *clause, uint32_t index)
 {
+    HdExpr *item = clause->items.items[index];
     switch (clause->kind) {
-    case CLAUSE_MAP: return check_mapped(item);
-    case CLAUSE_REDUCTION: return check_reduced(clause, item);
+    case CLAUSE_MAP: return check_mapped(clause, item);
+    case CLAUSE_TASK_REDUCTION:
+    case CLAUSE_REDUCTION: return check_reduced(clause, item, clause->declared.items[index]);
+    case CLAUSE_SCAN: return NULL;
     case CLAUSE_HAS_DEVICE_ADDR: return check_device_address(item);
     case CLAUSE_USE_DEVICE_PTR:
-        if (clause->choice && !openmp_path(item).pointer)
-            return "is not supported; use a section of a pointer to it";
         return clause->choice ? check_device_address(item) : check_variable(clause, item);
     default: return check_variable(clause, item);
     }
@@ -188,9 +202,11 @@ static const HdOmpClause *find_conflict(const HdOmpDirective *directive, const H
 void openmp_check_clauses(HdParser *p, HdOmpDirective *directive)
 {
     VEC_FOR_EACH(clause, &directive->clauses) {
-        VEC_FOR_EACH(it, &clause->items) {
-            HdExpr *item = *it;
-            const char *fault = check_item(clause, item);
+        directive->runs_in_order |= clause->kind == CLAUSE_ORDERED || clause->is_scanned ||
+                                    (clause->kind == CLAUSE_LASTPRIVATE && clause->choice);
+        for (uint32_t i = 0; i < clause->items.count; i++) {
+            HdExpr *item = clause->items.items[i];
+            const char *fault = check_item(clause, i);
             const HdOmpClause *other = fault ? NULL : find_conflict(directive, clause, item);
             if (other)
                 fault = arena_printf(p->arena, "is already in a '%s' clause", other->name);
@@ -235,9 +251,12 @@ static const char *check_place(const HdOmpDirective *directive)
     if (first == OMP_SECTION &&
         !(around & OMP_SECTIONS && directive->stmt->parent == parent->stmt->body))
         return "must be directly inside 'sections'";
-    if (first == OMP_ORDERED &&
-        !(openmp_clause(directive, CLAUSE_SIMD) && (around & ~(uint32_t)OMP_TARGET) == OMP_SIMD))
-        return "is only supported in device code as 'ordered simd', inside a plain 'simd' loop";
+    if (first == OMP_ORDERED && openmp_clause(directive, CLAUSE_SIMD) && !(around & OMP_SIMD))
+        return "with 'simd' is only supported in device code directly inside the loop";
+    if (first == OMP_SCAN && !(parent && parent->scan == directive))
+        return "must be the one such directive in the body of a loop with an 'inscan' reduction";
+    if (first == OMP_SCAN && !openmp_clause(directive, CLAUSE_SCAN))
+        return "needs an 'inclusive' or 'exclusive' clause";
     if (directive->leaves & OMP_SECTIONS && directive->stmt->body->kind != STMT_COMPOUND)
         return "must be followed by a compound statement";
     return NULL;

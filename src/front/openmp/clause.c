@@ -1,110 +1,33 @@
 /* The syntax of clauses, and the leaves that each applies to (OpenMP 5.2, section 17.2). */
-#include "front/openmp/internal.h"
-
-#include "heddle/abi.h"
+#include "front/openmp/clause.h"
 
 #include <string.h>
 
-typedef struct {
-    HdParser *p;
-    HdOmpDirective *directive;
-    HdOmpClause clause;
-} Reader;
-
 /* Reads what is between the parentheses. */
-typedef void ArgumentParser(Reader *r);
-
-typedef struct {
-    const char *word;
-    int value;
-} Word;
-
-#define ACCEPT_ONE_OF(p, words) accept_one_of(p, words, COUNT_OF(words))
-
-static const Word *accept_one_of(HdParser *p, const Word *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (parser_accept_word(p, words[i].word))
-            return &words[i];
-    return NULL;
-}
-
-#define EXPECT_ONE_OF(p, words, what) expect_one_of(p, words, COUNT_OF(words), what)
-
-static int expect_one_of(HdParser *p, const Word *words, size_t count, const char *what)
-{
-    const Word *word = accept_one_of(p, words, count);
-    if (!word)
-        parser_expected(p, what);
-    return word ? word->value : 0;
-}
-
-/* Whether a colon ends a list of modifiers before the clause ends. */
-static bool has_modifiers(const HdParser *p)
-{
-    int depth = 0;
-    for (uint32_t ahead = 0; depth >= 0; ahead++) {
-        HdTokenKind kind = parser_peek(p, ahead)->kind;
-        if (kind == TOKEN_END || kind == TOKEN_PRAGMA_END || (kind == TOKEN_QUESTION && !depth))
-            return false;
-        if (kind == TOKEN_COLON && !depth)
-            return true;
-        depth += kind == TOKEN_LPAREN || kind == TOKEN_LBRACKET;
-        depth -= kind == TOKEN_RPAREN || kind == TOKEN_RBRACKET;
-    }
-    return false;
-}
-
-static void skip_arguments(Reader *r)
-{
-    while (!parser_at(r->p, TOKEN_RPAREN) && !parser_at(r->p, TOKEN_PRAGMA_END) &&
-           !parser_at(r->p, TOKEN_END))
-        parser_skip_balanced(r->p);
-}
-
-/* Refuses the next word, and gives up on the clause. */
-static void refuse_word(Reader *r, const char *role)
-{
-    openmp_complain(r->p, r->directive, r->p->token->loc,
-                    "the %s '%s' of the '%s' clause is not supported on devices", role,
-                    parser_token_text(r->p, r->p->token), r->clause.name);
-    skip_arguments(r);
-}
+typedef void ArgumentParser(HdClauseReader *r);
 
 /* ---- Expressions ---- */
 
-static HdExpr *parse_integer(Reader *r, HdTypeKind kind)
+static void parse_int(HdClauseReader *r)
 {
-    HdExpr *expr = check_value(r->p, parse_assignment(r->p));
-    if (expr->type->kind == TYPE_ERROR)
-        return expr;
-    if (type_is_integer(expr->type))
-        return check_convert(r->p, expr, type_basic(kind));
-    openmp_complain(r->p, r->directive, expr->loc, "the '%s' clause needs an integer",
-                    r->clause.name);
-    return NULL;
+    r->clause.expr = clause_parse_integer(r, TYPE_INT);
 }
 
-static void parse_int(Reader *r)
-{
-    r->clause.expr = parse_integer(r, TYPE_INT);
-}
-
-static void parse_positive(Reader *r, HdTypeKind kind)
+static void parse_positive(HdClauseReader *r, HdTypeKind kind)
 {
     int64_t value;
-    HdExpr *expr = r->clause.expr = parse_integer(r, kind);
+    HdExpr *expr = r->clause.expr = clause_parse_integer(r, kind);
     if (expr && constant_integer(expr, &value) && value <= 0)
         openmp_complain(r->p, r->directive, expr->loc, "the '%s' clause needs a positive value",
                         r->clause.name);
 }
 
-static void parse_count(Reader *r)
+static void parse_count(HdClauseReader *r)
 {
     parse_positive(r, TYPE_INT);
 }
 
-static void parse_constant(Reader *r)
+static void parse_constant(HdClauseReader *r)
 {
     int64_t value;
     parse_count(r);
@@ -116,18 +39,18 @@ static void parse_constant(Reader *r)
                         r->clause.name);
 }
 
-static void parse_condition(Reader *r)
+static void parse_condition(HdClauseReader *r)
 {
     r->clause.expr = check_condition(r->p, parse_expression(r->p));
 }
 
 static uint32_t parse_if_modifier(HdParser *p)
 {
-    static const Word first_words[] = {
+    static const HdClauseWord first_words[] = {
         {"target", OMP_TARGET}, {"teams", OMP_TEAMS}, {"parallel", OMP_PARALLEL},
         {"simd", OMP_SIMD},     {"task", OMP_TASK},   {"taskloop", OMP_TASKLOOP},
     };
-    static const Word second_words[] = {
+    static const HdClauseWord second_words[] = {
         {"data", OMP_TARGET_DATA},
         {"enter", OMP_ENTER_DATA},
         {"exit", OMP_EXIT_DATA},
@@ -142,9 +65,9 @@ static uint32_t parse_if_modifier(HdParser *p)
     return (uint32_t)leaf;
 }
 
-static void parse_if(Reader *r)
+static void parse_if(HdClauseReader *r)
 {
-    if (has_modifiers(r->p)) {
+    if (clause_has_modifiers(r->p)) {
         HdLoc loc = r->p->token->loc;
         r->clause.leaves &= parse_if_modifier(r->p);
         if (!r->clause.leaves)
@@ -157,11 +80,11 @@ static void parse_if(Reader *r)
     parse_condition(r);
 }
 
-static void parse_device(Reader *r)
+static void parse_device(HdClauseReader *r)
 {
-    if (has_modifiers(r->p)) {
+    if (clause_has_modifiers(r->p)) {
         if (!parser_accept_word(r->p, "device_num")) {
-            refuse_word(r, "modifier");
+            clause_refuse_word(r, "modifier");
             return;
         }
         parser_expect(r->p, TOKEN_COLON);
@@ -170,29 +93,29 @@ static void parse_device(Reader *r)
 }
 
 /* Of `lower : upper`, the upper bound serves. */
-static void parse_num_teams(Reader *r)
+static void parse_num_teams(HdClauseReader *r)
 {
     parse_count(r);
     if (parser_accept(r->p, TOKEN_COLON))
         parse_count(r);
 }
 
-static void parse_num_threads(Reader *r)
+static void parse_num_threads(HdClauseReader *r)
 {
-    if (has_modifiers(r->p))
-        refuse_word(r, "modifier");
+    if (clause_has_modifiers(r->p))
+        clause_refuse_word(r, "modifier");
     else
         parse_count(r);
 }
 
-static void parse_schedule(Reader *r)
+static void parse_schedule(HdClauseReader *r)
 {
-    static const Word modifiers[] = {{"monotonic", 0}, {"nonmonotonic", 0}, {"simd", 0}};
-    static const Word kinds[] = {
+    static const HdClauseWord modifiers[] = {{"monotonic", 0}, {"nonmonotonic", 0}, {"simd", 0}};
+    static const HdClauseWord kinds[] = {
         {"static", true}, {"dynamic", false}, {"guided", false},
         {"auto", false},  {"runtime", false},
     };
-    if (has_modifiers(r->p)) {
+    if (clause_has_modifiers(r->p)) {
         do
             EXPECT_ONE_OF(r->p, modifiers, "a schedule modifier");
         while (parser_accept(r->p, TOKEN_COMMA));
@@ -207,183 +130,52 @@ static void parse_schedule(Reader *r)
 
 /* ---- Lists ---- */
 
-static void parse_items(Reader *r)
+static void parse_plain_items(HdClauseReader *r)
 {
-    HdParser *p = r->p;
-    do {
-        p->allow_sections = true;
-        HdExpr *item = parse_conditional(p);
-        p->allow_sections = false;
-        if (item->type->kind != TYPE_ERROR)
-            VEC_PUSH(p->arena, &r->clause.items, item);
-    } while (parser_accept(p, TOKEN_COMMA));
-}
-
-static void parse_plain_items(Reader *r)
-{
-    if (has_modifiers(r->p))
-        refuse_word(r, "modifier");
+    if (clause_has_modifiers(r->p))
+        clause_refuse_word(r, "modifier");
     else
-        parse_items(r);
+        clause_parse_items(r);
 }
 
-static void parse_linear(Reader *r)
+static void parse_lastprivate(HdClauseReader *r)
+{
+    r->clause.choice = clause_has_modifiers(r->p) && parser_accept_word(r->p, "conditional");
+    if (r->clause.choice)
+        parser_expect(r->p, TOKEN_COLON);
+    parse_plain_items(r);
+}
+
+/* A device runs each task at once, and the host compiler reads the rest. */
+static void parse_depend(HdClauseReader *r)
+{
+    const HdToken *first = r->p->token;
+    clause_skip_arguments(r);
+    for (const HdToken *token = first; !r->p->stuck_at && token < r->p->token; token++)
+        r->clause.choice |= token->name && !strcmp(token->name->text, "omp_all_memory");
+}
+
+static void parse_linear(HdClauseReader *r)
 {
     HdParser *p = r->p;
     bool is_wrapped = parser_peek(p, 1)->kind == TOKEN_LPAREN && parser_accept_word(p, "val");
     if (is_wrapped)
         parser_advance(p);
-    parse_items(r);
+    clause_parse_items(r);
     if (is_wrapped)
         parser_expect(p, TOKEN_RPAREN);
     if (!parser_accept(p, TOKEN_COLON))
         return;
     if (parser_peek(p, 1)->kind == TOKEN_LPAREN)
         parser_accept_word(p, "step");
-    r->clause.expr = parse_integer(r, TYPE_LONG);
-}
-
-static bool parse_reducer(Reader *r)
-{
-    static const struct {
-        HdTokenKind token;
-        HdOmpReducer reducer;
-    } operators[] = {
-        {TOKEN_PLUS, REDUCER_SUM},
-        {TOKEN_MINUS, REDUCER_SUM},
-        {TOKEN_STAR, REDUCER_PRODUCT},
-        {TOKEN_AMP, REDUCER_AND},
-        {TOKEN_PIPE, REDUCER_OR},
-        {TOKEN_CARET, REDUCER_XOR},
-        {TOKEN_AMP_AMP, REDUCER_LOGICAL_AND},
-        {TOKEN_PIPE_PIPE, REDUCER_LOGICAL_OR},
-    };
-    static const Word names[] = {{"min", REDUCER_MIN}, {"max", REDUCER_MAX}};
-
-    for (size_t i = 0; i < COUNT_OF(operators); i++) {
-        if (parser_accept(r->p, operators[i].token)) {
-            r->clause.choice = operators[i].reducer;
-            return true;
-        }
-    }
-    const Word *name = ACCEPT_ONE_OF(r->p, names);
-    if (name)
-        r->clause.choice = name->value;
-    else if (r->p->token->name && has_modifiers(r->p))
-        refuse_word(r, "user-defined operator");
-    else
-        parser_expected(r->p, "a reduction operator");
-    return name != NULL;
-}
-
-static void parse_reduction(Reader *r)
-{
-    if (parser_peek(r->p, 1)->kind == TOKEN_COMMA && has_modifiers(r->p)) {
-        if (!parser_accept_word(r->p, "default")) {
-            refuse_word(r, "modifier");
-            return;
-        }
-        parser_advance(r->p);
-    }
-    if (parse_reducer(r) && parser_expect(r->p, TOKEN_COLON))
-        parse_items(r);
-}
-
-/* ---- Mapping ---- */
-
-enum { TO = __HEDDLE_TO, FROM = __HEDDLE_FROM, TOFROM = TO | FROM };
-
-static const Word map_types[] = {
-    {"to", TO},   {"from", FROM}, {"tofrom", TOFROM},
-    {"alloc", 0}, {"release", 0}, {"delete", __HEDDLE_DELETE},
-};
-
-static void check_map_type(Reader *r, const char *type, HdLoc loc)
-{
-    uint32_t leaves = r->clause.leaves;
-    bool unmaps = !strcmp(type, "release") || !strcmp(type, "delete");
-    if ((unmaps && leaves != OMP_EXIT_DATA) ||
-        (leaves == OMP_ENTER_DATA && !strcmp(type, "from")) ||
-        (leaves == OMP_EXIT_DATA && (!strcmp(type, "to") || !strcmp(type, "alloc"))))
-        openmp_complain(r->p, r->directive, loc, "the map type '%s' is not allowed on '%s'", type,
-                        r->directive->name);
-}
-
-static void parse_map(Reader *r)
-{
-    static const Word modifiers[] = {
-        {"always", __HEDDLE_ALWAYS},
-        {"present", __HEDDLE_PRESENT},
-        {"close", 0},
-    };
-    HdParser *p = r->p;
-    const Word *type = NULL;
-    bool more = has_modifiers(p);
-    while (more) {
-        HdLoc loc = p->token->loc;
-        const Word *word = ACCEPT_ONE_OF(p, modifiers);
-        if (word) {
-            r->clause.map_flags |= (uint32_t)word->value;
-        } else if (!type && (type = ACCEPT_ONE_OF(p, map_types))) {
-            check_map_type(r, type->word, loc);
-        } else if (parser_at_word(p, "mapper") || parser_at_word(p, "iterator")) {
-            refuse_word(r, "modifier");
-            return;
-        } else {
-            parser_expected(p, "a map type or modifier");
-            return;
-        }
-        parser_accept(p, TOKEN_COMMA);
-        more = !parser_accept(p, TOKEN_COLON);
-    }
-    r->clause.map_flags |= type ? (uint32_t)type->value : TOFROM;
-    if (r->clause.leaves == OMP_ENTER_DATA)
-        r->clause.map_flags &= ~(uint32_t)FROM;
-    if (r->clause.leaves == OMP_EXIT_DATA)
-        r->clause.map_flags &= ~(uint32_t)TO;
-    parse_items(r);
-}
-
-static void parse_motion(Reader *r)
-{
-    r->clause.map_flags = strcmp(r->clause.name, "to") ? FROM : TO;
-    if (parser_peek(r->p, 1)->kind == TOKEN_COLON && parser_accept_word(r->p, "present")) {
-        r->clause.map_flags |= __HEDDLE_PRESENT;
-        parser_advance(r->p);
-    }
-    parse_plain_items(r);
-}
-
-static void parse_defaultmap(Reader *r)
-{
-    enum { ALL = CATEGORY_SCALAR | CATEGORY_POINTER | CATEGORY_AGGREGATE };
-    static const Word mapped[] = {
-        {"to", TO}, {"from", FROM}, {"tofrom", TOFROM}, {"alloc", 0}, {"present", __HEDDLE_PRESENT},
-    };
-    static const Word others[] = {
-        {"default", DEFAULT_USUAL},
-        {"none", DEFAULT_NONE},
-        {"firstprivate", DEFAULT_FIRSTPRIVATE},
-    };
-    static const Word categories[] = {
-        {"scalar", CATEGORY_SCALAR},
-        {"pointer", CATEGORY_POINTER},
-        {"aggregate", CATEGORY_AGGREGATE},
-        {"all", ALL},
-    };
-    const Word *type = ACCEPT_ONE_OF(r->p, mapped);
-    r->clause.map_flags = type ? (uint32_t)type->value : 0;
-    r->clause.choice = type ? DEFAULT_MAPPED : EXPECT_ONE_OF(r->p, others, "an implicit behaviour");
-    r->clause.categories = ALL;
-    if (parser_accept(r->p, TOKEN_COLON))
-        r->clause.categories = (uint32_t)EXPECT_ONE_OF(r->p, categories, "a category of variable");
+    r->clause.expr = clause_parse_integer(r, TYPE_LONG);
 }
 
 /* ---- Keywords ---- */
 
-static void parse_default(Reader *r)
+static void parse_default(HdClauseReader *r)
 {
-    static const Word words[] = {
+    static const HdClauseWord words[] = {
         {"none", DEFAULT_NONE},
         {"shared", DEFAULT_SHARED},
         {"private", DEFAULT_PRIVATE},
@@ -392,9 +184,10 @@ static void parse_default(Reader *r)
     r->clause.choice = EXPECT_ONE_OF(r->p, words, "'shared', 'none', 'private' or 'firstprivate'");
 }
 
-static void parse_bind(Reader *r)
+static void parse_bind(HdClauseReader *r)
 {
-    static const Word words[] = {{"teams", OMP_TEAMS}, {"parallel", OMP_PARALLEL}, {"thread", 0}};
+    static const HdClauseWord words[] = {
+        {"teams", OMP_TEAMS}, {"parallel", OMP_PARALLEL}, {"thread", 0}};
     r->clause.choice = EXPECT_ONE_OF(r->p, words, "'teams', 'parallel' or 'thread'");
 }
 
@@ -420,77 +213,87 @@ enum {
 
 /* clang-format off */
 static const Syntax syntaxes[] = {
-    {"private",         CLAUSE_PRIVATE,         parse_plain_items, COPIERS | OMP_ANY_LOOP, false, 0},
-    {"firstprivate",    CLAUSE_FIRSTPRIVATE,    parse_plain_items, COPIERS, false, 0},
-    {"lastprivate",     CLAUSE_LASTPRIVATE,     parse_plain_items, OMP_ANY_LOOP | OMP_SECTIONS, false, 0},
-    {"shared",          CLAUSE_SHARED,          parse_plain_items, FORKS | TASKS, false, 0},
-    {"linear",          CLAUSE_LINEAR,          parse_linear,      OMP_FOR | OMP_SIMD, false, 0},
-    {"reduction",       CLAUSE_REDUCTION,       parse_reduction,   REDUCERS, false, 0},
-    {"in_reduction",    CLAUSE_REDUCTION,       parse_reduction,   TASKS, false, 0},
-    {"default",         CLAUSE_DEFAULT,         parse_default,     FORKS | TASKS, true, 0},
+    {"private",         CLAUSE_PRIVATE,         parse_plain_items,            COPIERS | OMP_ANY_LOOP, false, 0},
+    {"firstprivate",    CLAUSE_FIRSTPRIVATE,    parse_plain_items,            COPIERS, false, 0},
+    {"lastprivate",     CLAUSE_LASTPRIVATE,     parse_lastprivate,            OMP_ANY_LOOP | OMP_SECTIONS, false, 0},
+    {"shared",          CLAUSE_SHARED,          parse_plain_items,            FORKS | TASKS, false, 0},
+    {"linear",          CLAUSE_LINEAR,          parse_linear,                 OMP_FOR | OMP_SIMD, false, 0},
+    {"reduction",       CLAUSE_REDUCTION,       clause_parse_reduction,       REDUCERS, false, 0},
+    {"in_reduction",    CLAUSE_REDUCTION,       clause_parse_reduction,       TASKS, false, 0},
+    {"in_reduction",    CLAUSE_TASK_REDUCTION,  clause_parse_reduction,       OMP_TARGET, false, 0},
+    {"inclusive",       CLAUSE_SCAN,            parse_plain_items,            OMP_SCAN, true, true},
+    {"exclusive",       CLAUSE_SCAN,            parse_plain_items,            OMP_SCAN, true, false},
+    {"copyprivate",     CLAUSE_COPYPRIVATE,     parse_plain_items,            OMP_SINGLE, false, 0},
+    {"allocate",        CLAUSE_ALLOCATE,        clause_parse_allocate,        COPIERS | OMP_ANY_LOOP | OMP_TASKGROUP, false, 0},
+    {"uses_allocators", CLAUSE_HINT,            clause_parse_uses_allocators, OMP_TARGET, false, 0},
+    {"default",         CLAUSE_DEFAULT,         parse_default,                FORKS | TASKS, true, 0},
 
-    {"map",             CLAUSE_MAP,             parse_map,         OMP_ANY_OFFLOAD & ~OMP_UPDATE, false, 0},
-    {"to",              CLAUSE_MAP,             parse_motion,      OMP_UPDATE, false, 0},
-    {"from",            CLAUSE_MAP,             parse_motion,      OMP_UPDATE, false, 0},
-    {"defaultmap",      CLAUSE_DEFAULTMAP,      parse_defaultmap,  OMP_TARGET, false, 0},
-    {"is_device_ptr",   CLAUSE_IS_DEVICE_PTR,   parse_plain_items, OMP_TARGET, false, 0},
-    {"has_device_addr", CLAUSE_HAS_DEVICE_ADDR, parse_plain_items, OMP_TARGET, false, 0},
-    {"use_device_ptr",  CLAUSE_USE_DEVICE_PTR,  parse_plain_items, OMP_TARGET_DATA, false, 0},
-    {"use_device_addr", CLAUSE_USE_DEVICE_PTR,  parse_plain_items, OMP_TARGET_DATA, false, true},
-    {"device",          CLAUSE_DEVICE,          parse_device,      OMP_ANY_OFFLOAD, true, 0},
-    {"depend",          CLAUSE_DEPEND,          skip_arguments,    TARGET_TASKS | OMP_TASK | OMP_TASKWAIT, false, 0},
-    {"nowait",          CLAUSE_NOWAIT,          NULL,              TARGET_TASKS | WORKSHARES | OMP_TASKWAIT, true, 0},
-    {"if",              CLAUSE_IF,              parse_if,          OMP_ANY_OFFLOAD | FORKS | TASKS | OMP_SIMD, false, 0},
+    {"map",             CLAUSE_MAP,             clause_parse_map,             (OMP_ANY_OFFLOAD & ~OMP_UPDATE) | OMP_DECLARATION, false, 0},
+    {"to",              CLAUSE_MAP,             clause_parse_motion,          OMP_UPDATE, false, 0},
+    {"from",            CLAUSE_MAP,             clause_parse_motion,          OMP_UPDATE, false, 0},
+    {"defaultmap",      CLAUSE_DEFAULTMAP,      clause_parse_defaultmap,      OMP_TARGET, false, 0},
+    {"is_device_ptr",   CLAUSE_IS_DEVICE_PTR,   parse_plain_items,            OMP_TARGET, false, 0},
+    {"has_device_addr", CLAUSE_HAS_DEVICE_ADDR, parse_plain_items,            OMP_TARGET, false, 0},
+    {"use_device_ptr",  CLAUSE_USE_DEVICE_PTR,  parse_plain_items,            OMP_TARGET_DATA, false, 0},
+    {"use_device_addr", CLAUSE_USE_DEVICE_PTR,  parse_plain_items,            OMP_TARGET_DATA, false, true},
+    {"device",          CLAUSE_DEVICE,          parse_device,                 OMP_ANY_OFFLOAD, true, 0},
+    {"depend",          CLAUSE_DEPEND,          parse_depend,                 TARGET_TASKS | OMP_TASK | OMP_TASKWAIT, false, 0},
+    {"nowait",          CLAUSE_NOWAIT,          NULL,                         TARGET_TASKS | WORKSHARES | OMP_TASKWAIT, true, 0},
+    {"if",              CLAUSE_IF,              parse_if,                     OMP_ANY_OFFLOAD | FORKS | TASKS | OMP_SIMD, false, 0},
 
-    {"num_teams",       CLAUSE_NUM_TEAMS,       parse_num_teams,   OMP_TEAMS, true, 0},
-    {"thread_limit",    CLAUSE_THREAD_LIMIT,    parse_count,       OMP_TARGET | OMP_TEAMS, true, 0},
-    {"num_threads",     CLAUSE_NUM_THREADS,     parse_num_threads, OMP_PARALLEL, true, 0},
-    {"filter",          CLAUSE_FILTER,          parse_int,         OMP_MASKED, true, 0},
-    {"collapse",        CLAUSE_COLLAPSE,        parse_constant,    OMP_ANY_LOOP, true, 0},
-    {"schedule",        CLAUSE_SCHEDULE,        parse_schedule,    OMP_FOR, true, 0},
-    {"dist_schedule",   CLAUSE_DIST_SCHEDULE,   parse_schedule,    OMP_DISTRIBUTE, true, 0},
-    {"safelen",         CLAUSE_SAFELEN,         parse_constant,    OMP_SIMD, true, 0},
-    {"bind",            CLAUSE_BIND,            parse_bind,        OMP_LOOP, true, 0},
-    {"simd",            CLAUSE_SIMD,            NULL,              OMP_ORDERED, true, 0},
+    {"num_teams",       CLAUSE_NUM_TEAMS,       parse_num_teams,              OMP_TEAMS, true, 0},
+    {"thread_limit",    CLAUSE_THREAD_LIMIT,    parse_count,                  OMP_TARGET | OMP_TEAMS, true, 0},
+    {"num_threads",     CLAUSE_NUM_THREADS,     parse_num_threads,            OMP_PARALLEL, true, 0},
+    {"filter",          CLAUSE_FILTER,          parse_int,                    OMP_MASKED, true, 0},
+    {"collapse",        CLAUSE_COLLAPSE,        parse_constant,               OMP_ANY_LOOP, true, 0},
+    {"schedule",        CLAUSE_SCHEDULE,        parse_schedule,               OMP_FOR, true, 0},
+    {"dist_schedule",   CLAUSE_DIST_SCHEDULE,   parse_schedule,               OMP_DISTRIBUTE, true, 0},
+    {"safelen",         CLAUSE_SAFELEN,         parse_constant,               OMP_SIMD, true, 0},
+    {"bind",            CLAUSE_BIND,            parse_bind,                   OMP_LOOP, true, 0},
+    {"ordered",         CLAUSE_ORDERED,         NULL,                         OMP_FOR, true, 0},
+    {"threads",         CLAUSE_HINT,            NULL,                         OMP_ORDERED, false, 0},
+    {"simd",            CLAUSE_SIMD,            NULL,                         OMP_ORDERED, true, 0},
 
-    {"read",            CLAUSE_ATOMIC_FORM,     NULL,              OMP_ATOMIC, true, ATOMIC_READ},
-    {"write",           CLAUSE_ATOMIC_FORM,     NULL,              OMP_ATOMIC, true, ATOMIC_WRITE},
-    {"update",          CLAUSE_ATOMIC_FORM,     NULL,              OMP_ATOMIC, true, ATOMIC_UPDATE},
-    {"capture",         CLAUSE_CAPTURE,         NULL,              OMP_ATOMIC, true, 0},
-    {"compare",         CLAUSE_COMPARE,         NULL,              OMP_ATOMIC, true, 0},
-    {"relaxed",         CLAUSE_MEMORY_ORDER,    NULL,              OMP_ATOMIC, true, false},
-    {"acquire",         CLAUSE_MEMORY_ORDER,    NULL,              OMP_ATOMIC, true, true},
-    {"release",         CLAUSE_MEMORY_ORDER,    NULL,              OMP_ATOMIC, true, true},
-    {"acq_rel",         CLAUSE_MEMORY_ORDER,    NULL,              OMP_ATOMIC, true, true},
-    {"seq_cst",         CLAUSE_MEMORY_ORDER,    NULL,              OMP_ATOMIC, true, true},
-    {"fail",            CLAUSE_MEMORY_ORDER,    skip_arguments,    OMP_ATOMIC, false, true},
+    {"read",            CLAUSE_ATOMIC_FORM,     NULL,                         OMP_ATOMIC, true, ATOMIC_READ},
+    {"write",           CLAUSE_ATOMIC_FORM,     NULL,                         OMP_ATOMIC, true, ATOMIC_WRITE},
+    {"update",          CLAUSE_ATOMIC_FORM,     NULL,                         OMP_ATOMIC, true, ATOMIC_UPDATE},
+    {"capture",         CLAUSE_CAPTURE,         NULL,                         OMP_ATOMIC, true, 0},
+    {"compare",         CLAUSE_COMPARE,         NULL,                         OMP_ATOMIC, true, 0},
+    {"relaxed",         CLAUSE_MEMORY_ORDER,    NULL,                         OMP_ATOMIC, true, false},
+    {"acquire",         CLAUSE_MEMORY_ORDER,    NULL,                         OMP_ATOMIC, true, true},
+    {"release",         CLAUSE_MEMORY_ORDER,    NULL,                         OMP_ATOMIC, true, true},
+    {"acq_rel",         CLAUSE_MEMORY_ORDER,    NULL,                         OMP_ATOMIC, true, true},
+    {"seq_cst",         CLAUSE_MEMORY_ORDER,    NULL,                         OMP_ATOMIC, true, true},
+    {"fail",            CLAUSE_MEMORY_ORDER,    clause_skip_arguments,        OMP_ATOMIC, false, true},
 
     /* A device runs each task at once, and its in_reduction goes straight to the original. */
-    {"weak",            CLAUSE_HINT,            NULL,              OMP_ATOMIC, false, 0},
-    {"hint",            CLAUSE_HINT,            skip_arguments,    OMP_ATOMIC | OMP_CRITICAL, false, 0},
-    {"simdlen",         CLAUSE_HINT,            parse_constant,    OMP_SIMD, false, 0},
-    {"aligned",         CLAUSE_HINT,            skip_arguments,    OMP_SIMD, false, 0},
-    {"nontemporal",     CLAUSE_HINT,            skip_arguments,    OMP_SIMD, false, 0},
-    {"order",           CLAUSE_HINT,            skip_arguments,    OMP_ANY_LOOP, false, 0},
-    {"proc_bind",       CLAUSE_HINT,            skip_arguments,    OMP_PARALLEL, false, 0},
-    {"final",           CLAUSE_HINT,            parse_condition,   TASKS, false, 0},
-    {"priority",        CLAUSE_HINT,            parse_int,         TASKS, false, 0},
-    {"untied",          CLAUSE_HINT,            NULL,              TASKS, false, 0},
-    {"mergeable",       CLAUSE_HINT,            NULL,              TASKS, false, 0},
-    {"affinity",        CLAUSE_HINT,            skip_arguments,    OMP_TASK, false, 0},
-    {"grainsize",       CLAUSE_HINT,            skip_arguments,    OMP_TASKLOOP, false, 0},
-    {"num_tasks",       CLAUSE_HINT,            skip_arguments,    OMP_TASKLOOP, false, 0},
-    {"nogroup",         CLAUSE_HINT,            NULL,              OMP_TASKLOOP, false, 0},
-    {"task_reduction",  CLAUSE_HINT,            skip_arguments,    OMP_TASKGROUP, false, 0},
+    {"weak",            CLAUSE_HINT,            NULL,                         OMP_ATOMIC, false, 0},
+    {"hint",            CLAUSE_HINT,            clause_skip_arguments,        OMP_ATOMIC | OMP_CRITICAL, false, 0},
+    {"simdlen",         CLAUSE_HINT,            parse_constant,               OMP_SIMD, false, 0},
+    {"aligned",         CLAUSE_HINT,            clause_skip_arguments,        OMP_SIMD, false, 0},
+    {"nontemporal",     CLAUSE_HINT,            clause_skip_arguments,        OMP_SIMD, false, 0},
+    {"order",           CLAUSE_HINT,            clause_skip_arguments,        OMP_ANY_LOOP, false, 0},
+    {"proc_bind",       CLAUSE_HINT,            clause_skip_arguments,        OMP_PARALLEL, false, 0},
+    {"final",           CLAUSE_HINT,            parse_condition,              TASKS, false, 0},
+    {"priority",        CLAUSE_HINT,            parse_int,                    TASKS, false, 0},
+    {"untied",          CLAUSE_HINT,            NULL,                         TASKS, false, 0},
+    {"mergeable",       CLAUSE_HINT,            NULL,                         TASKS, false, 0},
+    {"affinity",        CLAUSE_HINT,            clause_skip_arguments,        OMP_TASK, false, 0},
+    {"grainsize",       CLAUSE_HINT,            clause_skip_arguments,        OMP_TASKLOOP, false, 0},
+    {"num_tasks",       CLAUSE_HINT,            clause_skip_arguments,        OMP_TASKLOOP, false, 0},
+    {"nogroup",         CLAUSE_HINT,            NULL,                         OMP_TASKLOOP, false, 0},
+    {"task_reduction",  CLAUSE_HINT,            clause_skip_arguments,        OMP_TASKGROUP, false, 0},
 };
 /* clang-format on */
 
-static const Syntax *find_syntax(const char *name)
+/* Of several with that name, one that suits the leaves. */
+static const Syntax *find_syntax(const char *name, uint32_t leaves)
 {
+    const Syntax *found = NULL;
     for (size_t i = 0; i < COUNT_OF(syntaxes); i++)
-        if (!strcmp(syntaxes[i].name, name))
-            return &syntaxes[i];
-    return NULL;
+        if (!strcmp(syntaxes[i].name, name) && (!found || syntaxes[i].leaves & leaves))
+            found = &syntaxes[i];
+    return found;
 }
 
 static bool repeats(const HdOmpDirective *directive, const HdOmpClause *clause, bool is_unique)
@@ -517,18 +320,23 @@ static void refuse_clause(HdParser *p, HdOmpDirective *directive, const HdToken 
 static void parse_clause(HdParser *p, HdOmpDirective *directive)
 {
     const HdToken *first = parser_advance(p);
-    const Syntax *syntax = find_syntax(first->name->text);
+    const Syntax *syntax = find_syntax(first->name->text, directive->leaves);
     if (!syntax || !(syntax->leaves & directive->leaves)) {
-        refuse_clause(p, directive, first, syntax && strcmp(syntax->name, "in_reduction") != 0);
+        refuse_clause(p, directive, first, syntax != NULL);
         return;
     }
 
-    Reader r = {p, directive, {.kind = syntax->kind, .name = syntax->name, .loc = first->loc}};
+    HdClauseReader r = {
+        p, directive, {.kind = syntax->kind, .name = syntax->name, .loc = first->loc}};
     r.clause.leaves = syntax->leaves & directive->leaves;
     r.clause.choice = syntax->choice;
     if (syntax->parse && parser_expect(p, TOKEN_LPAREN)) {
+        parser_push_scope(p);
         syntax->parse(&r);
+        parser_pop_scope(p);
         parser_expect(p, TOKEN_RPAREN);
+    } else if (syntax->kind == CLAUSE_ORDERED && parser_at(p, TOKEN_LPAREN)) {
+        parser_skip_balanced(p);
     }
     if (p->stuck_at)
         return;
@@ -541,13 +349,8 @@ static void parse_clause(HdParser *p, HdOmpDirective *directive)
 
 void openmp_parse_clauses(HdParser *p, HdOmpDirective *directive)
 {
-    /* What the C parser dislikes in a directive that is not ours must not stop the compilation. */
-    HdDiags *diags = p->diags;
-    HdDiags held_back = {.log = {.arena = p->arena}};
-    if (!openmp_is_ours(directive))
-        p->diags = &held_back;
-
-    parser_push_scope(p);
+    HdDiags held_back;
+    HdDiags *diags = clause_hold_back_errors(p, directive, &held_back);
     while (!parser_at(p, TOKEN_PRAGMA_END) && !parser_at(p, TOKEN_END)) {
         const HdToken *first = p->token;
         if (first->name)
@@ -559,7 +362,6 @@ void openmp_parse_clauses(HdParser *p, HdOmpDirective *directive)
                             parser_token_text(p, first), directive->name);
         parser_accept(p, TOKEN_COMMA);
     }
-    parser_pop_scope(p);
     parser_skip_pragma(p);
     p->diags = diags;
 }

@@ -151,6 +151,9 @@ void openmp_parse_requires(HdParser *p, HdOmpDirective *directive)
             parser_skip_balanced(p);
         } else if (parser_accept_word(p, "unified_address") || parser_accept(p, TOKEN_COMMA)) {
             continue;
+        } else if (parser_accept_word(p, "unified_shared_memory")) {
+            p->unit->shares_memory = true;
+            continue;
         } else if (!parser_accept_word(p, "dynamic_allocators")) {
             parser_error(p, first->loc, "'requires %s' is not supported",
                          parser_token_text(p, first));
@@ -161,6 +164,27 @@ void openmp_parse_requires(HdParser *p, HdOmpDirective *directive)
         VEC_PUSH(p->arena, &directive->clauses, clause);
     }
     parser_skip_pragma(p);
+}
+
+/* A constant keeps its copy, which is faster and can stand in initialisers. */
+void openmp_share_variables(HdParser *p)
+{
+    VEC_FOR_EACH(it, &p->unit->decls) {
+        HdDecl *decl = *it;
+        if (decl->kind == DECL_VARIABLE && decl->on_device == ON_DEVICE_ENTER &&
+            !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST))
+            decl->on_device = ON_DEVICE_LINK;
+    }
+}
+
+/* ---- Declarations in a scope ---- */
+
+bool openmp_is_visible(const HdParser *p, const HdOmpScoped *scoped)
+{
+    const HdScope *scope = p->scope;
+    while (scope && scope != scoped->scope)
+        scope = scope->parent;
+    return scope != NULL;
 }
 
 /* ---- Directives that device code must not ignore ---- */
@@ -175,13 +199,5 @@ void openmp_parse_threadprivate(HdParser *p, HdOmpDirective *directive)
             decl->on_device = ON_DEVICE_UNDECLARED;
         }
     }
-    parser_skip_pragma(p);
-}
-
-/* For those that would change what any region does. */
-void openmp_refuse_directive(HdParser *p, HdOmpDirective *directive)
-{
-    if (!directive->is_in_target)
-        parser_error(p, directive->loc, "'#pragma omp %s' is not supported", directive->name);
     parser_skip_pragma(p);
 }

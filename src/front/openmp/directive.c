@@ -16,7 +16,7 @@ typedef struct {
     PragmaParser *parse; /* NULL skips the rest of the pragma */
 } Syntax;
 
-static PragmaParser parse_critical, parse_flush, refuse_metadirective;
+static PragmaParser parse_critical, parse_flush, refuse_directive, refuse_metadirective;
 
 /* clang-format off */
 #define BLOCK(name, leaves) {name, leaves, FORM_BLOCK, openmp_parse_clauses}
@@ -65,36 +65,46 @@ static const Syntax syntaxes[] = {
     BLOCK("taskgroup", OMP_TASKGROUP),
     STANDALONE("barrier", OMP_BARRIER),
     STANDALONE("taskwait", OMP_TASKWAIT),
+    STANDALONE("scan", OMP_SCAN),
     {"critical",             OMP_CRITICAL,       FORM_BLOCK,       parse_critical},
     {"flush",                OMP_FLUSH,          FORM_STANDALONE,  parse_flush},
     {"taskyield",            OMP_HINT,           FORM_STANDALONE,  NULL},
     {"nothing",              OMP_HINT,           FORM_DECLARATIVE, NULL},
     {"assume",               OMP_HINT,           FORM_BLOCK,       NULL},
     {"unroll",               OMP_HINT,           FORM_BLOCK,       NULL},
+    {"tile",                 OMP_HINT,           FORM_BLOCK,       NULL},
     {"declare simd",         OMP_HINT,           FORM_DECLARATIVE, NULL},
-    {"declare reduction",    OMP_HINT,           FORM_DECLARATIVE, NULL}, /* its uses are refused */
-    {"declare target",       OMP_DECLARE_TARGET, FORM_DECLARATIVE, openmp_parse_declare_target},
-    {"begin declare target", OMP_DECLARE_TARGET, FORM_DECLARATIVE, openmp_parse_begin_declare_target},
-    {"end declare target",   OMP_DECLARE_TARGET, FORM_DECLARATIVE, openmp_parse_end_declare_target},
+    {"declare reduction",    OMP_HINT,           FORM_DECLARATIVE, openmp_parse_declare_reduction},
+    {"declare target",       OMP_DECLARATION,    FORM_DECLARATIVE, openmp_parse_declare_target},
+    {"begin declare target", OMP_DECLARATION,    FORM_DECLARATIVE, openmp_parse_begin_declare_target},
+    {"end declare target",   OMP_DECLARATION,    FORM_DECLARATIVE, openmp_parse_end_declare_target},
     {"requires",             OMP_REQUIRES,       FORM_DECLARATIVE, openmp_parse_requires},
     {"threadprivate",        OMP_HOST_ONLY,      FORM_DECLARATIVE, openmp_parse_threadprivate},
     {"declare variant",      OMP_HINT,           FORM_DECLARATIVE, openmp_parse_declare_variant},
     {"begin declare variant", OMP_HINT,          FORM_DECLARATIVE, openmp_parse_begin_declare_variant},
     {"end declare variant",  OMP_HINT,           FORM_DECLARATIVE, openmp_parse_end_declare_variant},
-    {"declare mapper",       OMP_HOST_ONLY,      FORM_DECLARATIVE, openmp_refuse_directive},
+    {"declare mapper",       OMP_DECLARATION,    FORM_DECLARATIVE, openmp_parse_declare_mapper},
+    {"assumes",              OMP_DECLARATION,    FORM_DECLARATIVE, NULL},
+    {"begin assumes",        OMP_DECLARATION,    FORM_DECLARATIVE, NULL},
+    {"end assumes",          OMP_DECLARATION,    FORM_DECLARATIVE, NULL},
+    {"allocate",             OMP_ALLOCATE,       FORM_DECLARATIVE, openmp_parse_allocate},
+    {"dispatch",             OMP_DECLARATION,    FORM_DECLARATIVE, refuse_directive},
+    {"interop",              OMP_DECLARATION,    FORM_DECLARATIVE, refuse_directive},
     {"metadirective",        OMP_HINT,           FORM_DECLARATIVE, refuse_metadirective},
     {"begin metadirective",  OMP_HINT,           FORM_DECLARATIVE, refuse_metadirective},
     {"end metadirective",    OMP_HINT,           FORM_DECLARATIVE, refuse_metadirective},
-    {"ordered depend",       OMP_HOST_ONLY,      FORM_STANDALONE,  NULL},
-    {"ordered doacross",     OMP_HOST_ONLY,      FORM_STANDALONE,  NULL},
-    {"cancellation point",   OMP_HOST_ONLY,      FORM_STANDALONE,  NULL},
+    /* An ordered loop runs on one thread, and cancellation is off. */
+    {"ordered depend",       OMP_HINT,           FORM_STANDALONE,  NULL},
+    {"ordered doacross",     OMP_HINT,           FORM_STANDALONE,  NULL},
+    {"cancel",               OMP_HINT,           FORM_STANDALONE,  NULL},
+    {"cancellation point",   OMP_HINT,           FORM_STANDALONE,  NULL},
 };
 /* clang-format on */
 
 bool openmp_is_ours(const HdOmpDirective *directive)
 {
     return directive->is_in_target ||
-           directive->leaves & (OMP_ANY_OFFLOAD | OMP_DECLARE_TARGET | OMP_REQUIRES);
+           directive->leaves & (OMP_ANY_OFFLOAD | OMP_DECLARATION | OMP_REQUIRES);
 }
 
 void openmp_complain(HdParser *p, HdOmpDirective *directive, HdLoc loc, const char *format, ...)
@@ -166,6 +176,13 @@ bool openmp_takes_statement(HdParser *p, HdTokenList pragma)
     return parse_name(&reader).form == FORM_BLOCK;
 }
 
+/* The host compiler would take it to mean devices of its own, or pass over it. */
+static void refuse_directive(HdParser *p, HdOmpDirective *directive)
+{
+    parser_error(p, directive->loc, "'#pragma omp %s' is not supported", directive->name);
+    parser_skip_pragma(p);
+}
+
 /* One that stands where it may is not parsed from the table. */
 static void refuse_metadirective(HdParser *p, HdOmpDirective *directive)
 {
@@ -218,6 +235,8 @@ static HdOmpDirective *parse_pragma(HdParser *p, Form *form)
     if (syntax.leaves & OMP_HOST_ONLY)
         openmp_complain(p, directive, loc, "'#pragma omp %s' is not supported in device code",
                         syntax.name);
+    if (syntax.leaves & OMP_ANY_OFFLOAD)
+        openmp_note_mappers(p, directive);
     if (syntax.parse)
         syntax.parse(p, directive);
     else
@@ -339,6 +358,8 @@ void openmp_finish_unit(HdParser *p)
     VEC_FOR_EACH(block, &p->openmp->declare_blocks)
         parser_error(p, block->loc, "'declare target' has no matching 'end declare target'");
     openmp_finish_variants(p);
+    if (p->unit->shares_memory)
+        openmp_share_variables(p);
 
     analyse(p, UINT32_MAX, check_directive);
     check_all_jumps(p);

@@ -30,10 +30,13 @@ typedef enum {
     OMP_TASK = 1 << 22,
     OMP_TASKGROUP = 1 << 23,
     OMP_TASKWAIT = 1 << 24,
-    OMP_HINT = 1 << 25,           /* it changes no result, so device code may ignore it */
-    OMP_DECLARE_TARGET = 1 << 26, /* in any form, its end included */
+    OMP_HINT = 1 << 25, /* it changes no result, so device code may ignore it */
+    /* `declare target`, `declare mapper` or `assumes`, which the host compiler is not shown. */
+    OMP_DECLARATION = 1 << 26,
     OMP_REQUIRES = 1 << 27,
-    OMP_HOST_ONLY = 1 << 28, /* any other */
+    OMP_SCAN = 1 << 28,
+    OMP_ALLOCATE = 1 << 29,
+    OMP_HOST_ONLY = 1 << 30, /* any other */
 } HdOmpLeaf;
 
 enum {
@@ -45,14 +48,18 @@ enum {
 /* ---- Clauses ---- */
 
 typedef enum {
+    /* Also that directive. `choice` is an alignment or 0, and `expr` an allocator that is not
+     * predefined. */
+    CLAUSE_ALLOCATE,
     CLAUSE_ATOMIC_FORM, /* read, write or update; `choice` is an HdOmpAtomicForm */
     CLAUSE_BIND,        /* `choice` is OMP_TEAMS, OMP_PARALLEL, or 0 for the thread */
     CLAUSE_CAPTURE,
     CLAUSE_COLLAPSE, /* `choice` is its value */
     CLAUSE_COMPARE,
+    CLAUSE_COPYPRIVATE,
     CLAUSE_DEFAULT,    /* `choice` is an HdOmpDefault */
     CLAUSE_DEFAULTMAP, /* `choice` is an HdOmpDefault, for `categories` */
-    CLAUSE_DEPEND,
+    CLAUSE_DEPEND,     /* `choice` is whether it names omp_all_memory */
     CLAUSE_DEVICE,
     CLAUSE_DIST_SCHEDULE,
     CLAUSE_FILTER,
@@ -61,21 +68,26 @@ typedef enum {
     CLAUSE_HINT, /* any that changes no result on a device; `expr` is only for its side effects */
     CLAUSE_IF,
     CLAUSE_IS_DEVICE_PTR,
-    CLAUSE_LASTPRIVATE,
+    CLAUSE_LASTPRIVATE, /* `choice` is whether it is conditional */
     CLAUSE_LINEAR,
     CLAUSE_MAP,          /* also the `to` and `from` of an update */
     CLAUSE_MEMORY_ORDER, /* `choice` is whether it is stronger than relaxed */
     CLAUSE_NOWAIT,
     CLAUSE_NUM_TEAMS,
     CLAUSE_NUM_THREADS,
+    CLAUSE_ORDERED,
     CLAUSE_PRIVATE,
     CLAUSE_REDUCTION, /* also in_reduction; `choice` is an HdOmpReducer */
     CLAUSE_SAFELEN,   /* `choice` is its value */
+    CLAUSE_SCAN,      /* `choice` is whether it is inclusive */
     CLAUSE_SCHEDULE,  /* `choice` is whether it is static */
     CLAUSE_SHARED,
     CLAUSE_SIMD,
+    CLAUSE_TASK_REDUCTION, /* in_reduction, on `target` */
     CLAUSE_THREAD_LIMIT,
     CLAUSE_USE_DEVICE_PTR, /* `choice` is whether it is use_device_addr */
+    /* One for each allocator that is not predefined: the item. `expr` points to `choice` traits. */
+    CLAUSE_USES_ALLOCATOR,
 } HdOmpClauseKind;
 
 typedef enum { ATOMIC_UPDATE, ATOMIC_READ, ATOMIC_WRITE } HdOmpAtomicForm;
@@ -101,7 +113,25 @@ typedef enum {
     REDUCER_MAX,
     REDUCER_LOGICAL_AND,
     REDUCER_LOGICAL_OR,
+    REDUCER_DECLARED, /* a name that only `declare reduction` gives a meaning */
 } HdOmpReducer;
+
+/* `declare reduction`, for one of its types. */
+typedef struct {
+    const char *name; /* an identifier or an operator */
+    const HdType *type;
+    HdDecl *in, *out, *copy, *original; /* omp_in and so on; `copy` may have an initialiser */
+    HdExpr *combiner;
+    HdExpr *initializer; /* a call that sets `copy`, or NULL */
+    bool is_valid;
+} HdOmpDeclaredReduction;
+
+typedef struct {
+    HdDecl *variable;
+    HdExpr *begin, *end, *step; /* the last may be NULL */
+} HdOmpIterator;
+
+typedef VEC(HdOmpIterator) HdOmpIteratorList;
 
 typedef struct {
     HdOmpClauseKind kind;
@@ -117,6 +147,10 @@ typedef struct {
     /* If the host evaluates `expr`, before an offload construct: the int that holds the value. */
     HdDecl *host_value;
     HdExprList items; /* lvalues and array sections; an EXPR_DECL where only variables may be */
+    VEC(const HdOmpDeclaredReduction *) declared; /* per item of a reduction; NULL if built in */
+    bool is_scanned;                              /* a reduction with `inscan` */
+    const char *mapper;                           /* its name, unless it is the default one */
+    HdOmpIteratorList iterators;
 } HdOmpClause;
 
 /* ---- Loops ---- */
@@ -180,6 +214,33 @@ typedef struct {
     uint32_t witness_depth;
 } HdOmpCapture;
 
+typedef struct HdOmpMapper HdOmpMapper;
+
+/* Members to which a mapper applies. */
+typedef struct {
+    const HdOmpMapper *mapper;
+    uint64_t offset, count;
+} HdOmpMappedMember;
+
+/* How to map a struct or union. One is implied for a struct whose members have default ones. */
+struct HdOmpMapper {
+    uint32_t id;
+    const char *name; /* NULL for a default one */
+    const HdType *type;
+    uint32_t own_flags; /* for the whole of the struct */
+    /* Of one that is declared. Its maps leave out the whole, where they can. */
+    HdOmpDirective *directive;
+    HdDecl *variable;
+    HdSpan type_text;
+    VEC(HdOmpMappedMember) members; /* of one that is implied */
+};
+
+/* A mapper where a directive stands. */
+typedef struct {
+    const HdOmpMapper *mapper;
+    const char *hidden_name; /* one in its text that means something else there, or NULL */
+} HdOmpVisibleMapper;
+
 /* Storage to map or update, named by a clause or implied. */
 typedef struct {
     HdExpr *item;
@@ -187,13 +248,24 @@ typedef struct {
     bool is_lookup; /* no storage: it only translates `item`, a pointer variable */
     int group;      /* as in struct __heddle_item */
     int argument;
+    const HdOmpClause *clause; /* that names it or leads to it, or NULL */
+    const HdOmpMapper *mapper;
 } HdOmpMap;
+
+static inline bool openmp_is_iterated(const HdOmpMap *map)
+{
+    return map->clause && map->clause->iterators.count;
+}
 
 typedef struct {
     const char *kernel_name;    /* NULL for a data construct */
     VEC(HdOmpCapture) captures; /* in the order of the kernel's parameters */
     HdDeclList constants;       /* outer variables that the kernel initialises for itself */
     VEC(HdOmpMap) maps;
+    VEC(const HdOmpMapper *) mappers; /* all that those lead to */
+    bool has_list;                    /* how many items there are is only known when it runs */
+    /* It does more than its maps and its statement's text say, so no analysis may rely on those. */
+    bool is_irregular;
 } HdOmpOffload;
 
 /* ---- Directives ---- */
@@ -217,6 +289,11 @@ struct HdOmpDirective {
     const char *problem;
     HdLoc problem_loc;
 
+    VEC(HdOmpVisibleMapper) visible_mappers; /* innermost first */
+    const HdOmpMapper *mapper;               /* that it declares */
+    const HdOmpDirective *scan;              /* in its loop */
+    bool runs_in_order; /* its iterations or sections need one thread to run them all */
+
     HdOmpNest nest;
     HdOmpAtomic atomic;
     HdOmpOffload offload;
@@ -234,6 +311,8 @@ const HdOmpClause *openmp_clause_naming(const HdOmpDirective *directive, HdOmpCl
                                         const HdDecl *variable);
 /* The directive that is all of this one's body, or NULL. */
 HdOmpDirective *openmp_only_child(const HdOmpDirective *directive);
+/* One that is not shared runs like any other loop. */
+bool openmp_is_shared_loop_variable(const HdOmpDirective *directive, const HdDecl *variable);
 bool openmp_is_loop_variable(const HdOmpDirective *directive, const HdDecl *variable);
 bool openmp_declares(const HdOmpDirective *directive, const HdDecl *variable);
 /* Who shares the iterations of a `loop` directive: OMP_TEAMS, OMP_PARALLEL or 0. */
@@ -251,6 +330,8 @@ typedef struct {
 HdOmpPath openmp_path(HdExpr *item);
 /* For `a[i]` or `a[i:n]`, the `a` if that is an array; else NULL. */
 HdExpr *openmp_subscripted_array(const HdExpr *item);
+/* That of an EXPR_SECTION, or NULL for 1. */
+HdExpr *openmp_stride(const HdExpr *section);
 /* Whether any of the item's last subscripts is an array section. */
 bool openmp_is_section(const HdExpr *item);
 

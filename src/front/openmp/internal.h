@@ -10,15 +10,30 @@ typedef struct {
     HdLoc loc;
 } HdOmpDeclareBlock;
 
+/* A name in a mapper's text, and what it means there. */
+typedef struct {
+    const HdName *name;
+    const HdDecl *decl;
+} HdOmpUsedName;
+
+/* A declared reduction or mapper. */
+typedef struct {
+    const HdScope *scope;
+    const HdOmpDeclaredReduction *reduction;
+    const HdOmpMapper *mapper;
+    VEC(HdOmpUsedName) used_names;
+} HdOmpScoped;
+
 struct HdOmpParser {
     HdOmpDirective *current; /* whose body is being parsed */
     VEC(HdOmpDeclareBlock) declare_blocks;
     HdOmpVariant *pending_variants; /* for the next function */
     HdOmpVariant *variant_block;    /* the innermost `begin declare variant` */
     HdLoc variant_call_in_clause;
+    VEC(HdOmpScoped) scoped;  /* oldest first */
     uint32_t copies;          /* how often metadirectives have the current statement parsed, or 0 */
     bool atomics_are_ordered; /* by default */
-    uint32_t host_value_count, kernel_count;
+    uint32_t host_value_count, kernel_count, mapper_count;
 };
 
 /* ---- directive.c ---- */
@@ -44,7 +59,7 @@ HdStmt *openmp_parse_metadirective(HdParser *p, bool is_block_item);
 void openmp_attach_variants(HdParser *p, HdDecl *base);
 void openmp_finish_variants(HdParser *p);
 
-/* ---- clause.c, declare.c, variant.c: each passes the rest of the pragma ---- */
+/* ---- Each of these passes the rest of the pragma ---- */
 
 void openmp_parse_clauses(HdParser *p, HdOmpDirective *directive);
 
@@ -54,9 +69,17 @@ void openmp_parse_end_declare_target(HdParser *p, HdOmpDirective *directive);
 void openmp_parse_requires(HdParser *p, HdOmpDirective *directive);
 void openmp_parse_threadprivate(HdParser *p, HdOmpDirective *directive);
 void openmp_parse_declare_variant(HdParser *p, HdOmpDirective *directive);
-void openmp_refuse_directive(HdParser *p, HdOmpDirective *directive);
+void openmp_parse_declare_reduction(HdParser *p, HdOmpDirective *directive);
+void openmp_parse_declare_mapper(HdParser *p, HdOmpDirective *directive);
+void openmp_parse_allocate(HdParser *p, HdOmpDirective *directive);
 void openmp_parse_begin_declare_variant(HdParser *p, HdOmpDirective *directive);
 void openmp_parse_end_declare_variant(HdParser *p, HdOmpDirective *directive);
+
+/* ---- declare.c ---- */
+
+bool openmp_is_visible(const HdParser *p, const HdOmpScoped *scoped);
+/* Under `requires unified_shared_memory`, makes devices use the host's variables. */
+void openmp_share_variables(HdParser *p);
 
 /* ---- Analyses, which run when the unit is parsed and has no error ---- */
 
@@ -75,9 +98,18 @@ HdDeclList openmp_outer_variables(HdArena *arena, HdOmpDirective *directive);
 /* Those that the whole construct needs: less what it privatises, plus what its clauses read. */
 HdDeclList openmp_needed_variables(HdArena *arena, HdOmpDirective *directive);
 
+/* ---- mapper.c ---- */
+
+/* At the directive's pragma. */
+void openmp_note_mappers(HdParser *p, HdOmpDirective *directive);
+/* Gives each of its maps the mapper that applies. */
+void openmp_choose_mappers(HdParser *p, HdOmpDirective *directive);
+
 /* ---- map.c ---- */
 
-void openmp_add_map(HdParser *p, HdOmpDirective *directive, HdExpr *item, uint32_t flags);
+/* The result is good until the next call. */
+HdOmpMap *openmp_add_map(HdParser *p, HdOmpDirective *directive, HdExpr *item, uint32_t flags);
+void openmp_add_named_maps(HdParser *p, HdOmpDirective *directive);
 /* Adds the pointers through which a kernel reaches the mapped items. */
 void openmp_map_pointer_chains(HdParser *p, HdOmpDirective *directive);
 void openmp_group_maps(HdOmpDirective *directive);

@@ -144,12 +144,23 @@ static bool extends_rectangle(HdParser *p, const HdOmpNest *nest, const HdOmpLoo
 static void check_partly_shared(HdParser *p, HdOmpDirective *directive)
 {
     VEC_FOR_EACH(clause, &directive->clauses) {
-        if (clause->kind == CLAUSE_LASTPRIVATE || clause->kind == CLAUSE_LINEAR)
+        directive->runs_in_order |= clause->kind == CLAUSE_LASTPRIVATE;
+        if (clause->kind == CLAUSE_LINEAR || clause->is_scanned)
             openmp_complain(p, directive, clause->loc,
-                            "the '%s' clause on loops that are not rectangular and perfectly "
+                            "this '%s' clause on loops that are not rectangular and perfectly "
                             "nested is not supported in device code",
                             clause->name);
     }
+}
+
+static void find_scan(HdParser *p, HdOmpDirective *directive, const HdOmpClause *clause)
+{
+    VEC_FOR_EACH(it, &VEC_LAST(&directive->nest.loops).stmt->body->stmts)
+        if ((*it)->kind == STMT_OMP && (*it)->directive->leaves == OMP_SCAN)
+            directive->scan = (*it)->directive;
+    if (!directive->scan)
+        openmp_complain(p, directive, clause->loc,
+                        "an 'inscan' reduction needs a 'scan' directive in its loop");
 }
 
 void openmp_analyse_loops(HdParser *p, HdOmpDirective *directive)
@@ -182,4 +193,7 @@ void openmp_analyse_loops(HdParser *p, HdOmpDirective *directive)
                         depth);
     else if (nest->shared_depth < depth)
         check_partly_shared(p, directive);
+    VEC_FOR_EACH(clause, &directive->clauses)
+        if (clause->is_scanned && !directive->scan)
+            find_scan(p, directive, clause);
 }

@@ -11,7 +11,7 @@ static bool is_read_only(const HdType *type)
     return type->qualifiers & QUAL_CONST;
 }
 
-void openmp_add_map(HdParser *p, HdOmpDirective *directive, HdExpr *item, uint32_t flags)
+HdOmpMap *openmp_add_map(HdParser *p, HdOmpDirective *directive, HdExpr *item, uint32_t flags)
 {
     /* A const object cannot have changed, and may be in memory that cannot be written. */
     HdOmpPath path = openmp_path(item);
@@ -21,11 +21,22 @@ void openmp_add_map(HdParser *p, HdOmpDirective *directive, HdExpr *item, uint32
     VEC_FOR_EACH(map, &directive->offload.maps) {
         if (directive->leaves != OMP_UPDATE && openmp_same_expr(map->item, item)) {
             map->flags |= flags;
-            return;
+            return map;
         }
     }
     HdOmpMap map = {.item = item, .flags = flags, .argument = -1};
     VEC_PUSH(p->arena, &directive->offload.maps, map);
+    return &VEC_LAST(&directive->offload.maps);
+}
+
+void openmp_add_named_maps(HdParser *p, HdOmpDirective *directive)
+{
+    VEC_FOR_EACH(clause, &directive->clauses) {
+        if (clause->kind != CLAUSE_MAP)
+            continue;
+        VEC_FOR_EACH(item, &clause->items)
+            openmp_add_map(p, directive, *item, clause->map_flags)->clause = clause;
+    }
 }
 
 /* Whether both lie in one variable, or behind one pointer. */
@@ -50,14 +61,16 @@ void openmp_map_pointer_chains(HdParser *p, HdOmpDirective *directive)
 {
     /* The list grows as it is read. */
     for (uint32_t i = 0; i < directive->offload.maps.count; i++) {
-        HdExpr *pointer = openmp_path(directive->offload.maps.items[i].item).pointer;
+        HdOmpMap map = directive->offload.maps.items[i];
+        HdExpr *pointer = openmp_path(map.item).pointer;
         if (pointer && pointer->kind != EXPR_DECL && !is_mapped(directive, pointer))
-            openmp_add_map(p, directive, pointer, __HEDDLE_TO | __HEDDLE_IMPLICIT);
+            openmp_add_map(p, directive, pointer, __HEDDLE_TO | __HEDDLE_IMPLICIT)->clause =
+                map.clause;
     }
 }
 
 /* A kernel has one address for an object, so all its parts must keep their distances. A data
- * construct only needs that for the members of a struct. */
+ * construct only needs that for the members of a struct. The runtime groups what is iterated. */
 void openmp_group_maps(HdOmpDirective *directive)
 {
     int group_count = 0;
@@ -67,7 +80,8 @@ void openmp_group_maps(HdOmpDirective *directive)
             HdOmpPath other = openmp_path(earlier->item);
             bool belong_together =
                 directive->leaves & OMP_TARGET || path.is_member || other.is_member;
-            if (belong_together && same_object(path, other)) {
+            if (belong_together && same_object(path, other) && !openmp_is_iterated(map) &&
+                !openmp_is_iterated(earlier)) {
                 earlier->group = earlier->group ? earlier->group : ++group_count;
                 map->group = earlier->group;
                 break;

@@ -33,20 +33,13 @@ static void make_host_values(HdParser *p, HdOmpDirective *directive)
     }
 }
 
-static void add_named_maps(HdParser *p, HdOmpDirective *directive)
-{
-    VEC_FOR_EACH(clause, &directive->clauses) {
-        if (clause->kind != CLAUSE_MAP)
-            continue;
-        VEC_FOR_EACH(item, &clause->items)
-            openmp_add_map(p, directive, *item, clause->map_flags);
-    }
-}
-
 /* What the other leaves of a combined construct write back is mapped, unless a clause does that. */
 static void map_results(HdParser *p, HdOmpDirective *directive)
 {
     VEC_FOR_EACH(clause, &directive->clauses) {
+        if (clause->kind == CLAUSE_TASK_REDUCTION)
+            VEC_FOR_EACH(item, &clause->items)
+                openmp_add_map(p, directive, *item, TOFROM | __HEDDLE_ALWAYS);
         if (clause->kind != CLAUSE_REDUCTION && clause->kind != CLAUSE_LASTPRIVATE &&
             clause->kind != CLAUSE_LINEAR)
             continue;
@@ -313,7 +306,7 @@ static void connect_arguments(HdParser *p, HdOmpDirective *directive)
             continue;
         check_function_pointer(p, directive, capture);
         HdOmpMap *map = find_map(directive, capture->variable, capture->passing == PASS_POINTER);
-        if (!map) {
+        if (!map || openmp_is_iterated(map)) {
             HdExpr *item = openmp_reference(p->arena, capture->variable, directive->loc);
             HdOmpMap lookup = {.item = item, .flags = __HEDDLE_IMPLICIT, .is_lookup = true};
             VEC_PUSH(p->arena, &offload->maps, lookup);
@@ -323,27 +316,51 @@ static void connect_arguments(HdParser *p, HdOmpDirective *directive)
     }
 }
 
+/* use_device_addr(x) makes `x` stand for another object, and use_device_addr(p[:n]) sets `p`. */
+static bool renames_variables(const HdOmpClause *clause)
+{
+    if (clause->kind == CLAUSE_USE_DEVICE_PTR && clause->choice)
+        VEC_FOR_EACH(item, &clause->items)
+            if (!openmp_path(*item).pointer)
+                return true;
+    return false;
+}
+
+static void find_irregularity(HdOmpDirective *directive)
+{
+    HdOmpOffload *offload = &directive->offload;
+    VEC_FOR_EACH(map, &offload->maps)
+        offload->has_list |= map->mapper || openmp_is_iterated(map);
+    offload->is_irregular = offload->has_list;
+    VEC_FOR_EACH(clause, &directive->clauses)
+        offload->is_irregular |= clause->kind == CLAUSE_TASK_REDUCTION || renames_variables(clause);
+}
+
 void openmp_analyse_target(HdParser *p, HdOmpDirective *directive)
 {
     directive->offload.kernel_name =
         arena_printf(p->arena, "%s.target.%u.%u.%s", directive->function->name, directive->loc.line,
                      p->openmp->kernel_count++, p->unit->id);
     make_host_values(p, directive);
-    add_named_maps(p, directive);
+    openmp_add_named_maps(p, directive);
     map_results(p, directive);
     HdDeclList needed = openmp_needed_variables(p->arena, directive);
     VEC_FOR_EACH(it, &needed)
         capture_variable(p, directive, *it);
     capture_lengths(p, directive);
+    openmp_choose_mappers(p, directive);
     openmp_map_pointer_chains(p, directive);
     openmp_group_maps(directive);
     connect_arguments(p, directive);
+    find_irregularity(directive);
 }
 
 void openmp_analyse_data(HdParser *p, HdOmpDirective *directive)
 {
     make_host_values(p, directive);
-    add_named_maps(p, directive);
+    openmp_add_named_maps(p, directive);
+    openmp_choose_mappers(p, directive);
     if (directive->leaves != OMP_UPDATE)
         openmp_group_maps(directive);
+    find_irregularity(directive);
 }

@@ -12,7 +12,8 @@ typedef struct {
 static void collect(Collector *c, HdDecl *decl)
 {
     if (decl->kind != DECL_VARIABLE || !decl->name || openmp_declares(c->directive, decl) ||
-        map_get_pointer(&c->seen, decl))
+        map_get_pointer(&c->seen, decl) ||
+        openmp_clause_naming(c->directive, CLAUSE_USES_ALLOCATOR, decl))
         return;
     map_put_pointer(c->arena, &c->seen, decl, decl);
     VEC_PUSH(c->arena, &c->found, decl);
@@ -66,7 +67,8 @@ HdDeclList openmp_needed_variables(HdArena *arena, HdOmpDirective *directive)
         if (clause->expr && !clause->host_value)
             ast_visit_expr(&visitor, clause->expr);
         if (clause->kind != CLAUSE_FIRSTPRIVATE && clause->kind != CLAUSE_LASTPRIVATE &&
-            clause->kind != CLAUSE_LINEAR && clause->kind != CLAUSE_REDUCTION)
+            clause->kind != CLAUSE_LINEAR && clause->kind != CLAUSE_REDUCTION &&
+            clause->kind != CLAUSE_COPYPRIVATE)
             continue;
         VEC_FOR_EACH(item, &clause->items)
             ast_visit_expr(&visitor, *item);

@@ -41,6 +41,14 @@ HdOmpDirective *openmp_only_child(const HdOmpDirective *directive)
     return body && body->kind == STMT_OMP ? body->directive : NULL;
 }
 
+bool openmp_is_shared_loop_variable(const HdOmpDirective *directive, const HdDecl *variable)
+{
+    for (uint32_t i = 0; i < directive->nest.shared_depth; i++)
+        if (directive->nest.loops.items[i].variable == variable)
+            return true;
+    return false;
+}
+
 bool openmp_is_loop_variable(const HdOmpDirective *directive, const HdDecl *variable)
 {
     VEC_FOR_EACH(loop, &directive->nest.loops) {
@@ -81,6 +89,14 @@ HdExpr *openmp_subscripted_array(const HdExpr *item)
         return NULL;
     HdExpr *left = is_cast(item->left, CAST_DECAY) ? item->left->left : item->left;
     return left->type->kind == TYPE_ARRAY ? left : NULL;
+}
+
+HdExpr *openmp_stride(const HdExpr *section)
+{
+    int64_t stride;
+    if (!section->args.count || (constant_integer(section->args.items[0], &stride) && stride == 1))
+        return NULL;
+    return section->args.items[0];
 }
 
 bool openmp_is_section(const HdExpr *item)

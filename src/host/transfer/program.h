@@ -76,6 +76,7 @@ typedef struct {
     HdMap traits;             /* by statement */
     bool has_odd_streams;     /* stdio may reach the program's memory, or another thread */
     bool has_held_varargs;    /* a va_list may lead to memory that is held */
+    bool shares_memory;       /* so nothing is copied */
     bool has_host_tasks;
     HdHostFunction *any_pointer; /* NULL unless all that a pointer may call is seen */
     bool is_silent_at_exit;      /* nothing can look at its memory once `main` ends */
@@ -100,6 +101,7 @@ uint32_t traits_of_stmt(HdHostProgram *program, HdStmt *stmt);
 uint32_t traits_of_expr(HdHostProgram *program, HdExpr *expr);
 /* Whether it is an offload construct that its thread carries out at once. */
 bool traits_can_guard(const HdHostProgram *program, const HdOmpDirective *directive);
+const char *traits_why_unguarded(const HdHostProgram *program, const HdOmpDirective *directive);
 /* Whether it is a `taskwait` that has nothing to wait for. */
 bool traits_is_idle_wait(const HdHostProgram *program, const HdOmpDirective *directive);
 /* Whether it only shares a loop among host threads or lanes. */

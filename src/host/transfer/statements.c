@@ -216,7 +216,8 @@ static bool plan_directive(HdPlanner *p, HdStmt *stmt, bool is_held)
     if (!is_held || (traits_is_host_loop(directive) && guard_host_loop(p, stmt)))
         return is_held;
     const char *reason = directive->leaves & OMP_ANY_OFFLOAD
-                             ? "a construct with 'nowait' or 'depend' among other tasks"
+                             ? arena_printf(p->arena, "a construct with %s",
+                                            traits_why_unguarded(p->program, directive))
                              : arena_printf(p->arena, "'#pragma omp %s'", directive->name);
     const char *settle = planner_settle(p, stmt->loc, reason);
     /* What a directive declares must stay in its block. */

@@ -230,6 +230,11 @@ static void visit_directive(HdSurvey *s, HdStmt *stmt)
     const HdOmpDirective *directive = stmt->directive;
     VEC_FOR_EACH(clause, &directive->clauses) {
         visit(s, clause->expr);
+        VEC_FOR_EACH(iterator, &clause->iterators) {
+            visit(s, iterator->begin);
+            visit(s, iterator->end);
+            visit(s, iterator->step);
+        }
         VEC_FOR_EACH(item, &clause->items)
             visit_place(s, *item, false);
     }

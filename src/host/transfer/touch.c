@@ -177,7 +177,7 @@ static bool is_plain(const HdOmpDirective *directive)
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (openmp_clause(directive, others[i]))
             return false;
-    return directive->leaves & (OMP_TARGET | OMP_TARGET_DATA);
+    return directive->leaves & (OMP_TARGET | OMP_TARGET_DATA) && !directive->offload.is_irregular;
 }
 
 /* Returns whether its statement is host code. */

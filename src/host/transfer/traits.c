@@ -24,7 +24,8 @@ static bool has_no_tasks_pending(const HdHostProgram *program, const HdOmpDirect
 
 bool traits_can_guard(const HdHostProgram *program, const HdOmpDirective *directive)
 {
-    if (!(directive->leaves & OMP_ANY_OFFLOAD))
+    if (!(directive->leaves & OMP_ANY_OFFLOAD) || directive->offload.is_irregular ||
+        program->shares_memory)
         return false;
     if (!openmp_clause(directive, CLAUSE_NOWAIT) && !openmp_clause(directive, CLAUSE_DEPEND))
         return true;
@@ -33,6 +34,16 @@ bool traits_can_guard(const HdHostProgram *program, const HdOmpDirective *direct
         if (capture->passing == PASS_COPY && survey_may_be_held(program, capture->variable))
             return false;
     return has_no_tasks_pending(program, directive);
+}
+
+const char *traits_why_unguarded(const HdHostProgram *program, const HdOmpDirective *directive)
+{
+    if (program->shares_memory)
+        return "unified shared memory";
+    if (directive->offload.has_list)
+        return "a mapper or an iterator";
+    return directive->offload.is_irregular ? "'use_device_addr' or 'in_reduction'"
+                                           : "'nowait' or 'depend' among other tasks";
 }
 
 bool traits_is_idle_wait(const HdHostProgram *program, const HdOmpDirective *directive)

@@ -75,9 +75,8 @@ static void remark_on_construct(HdPlanner *p, const HdOmpDirective *directive)
     if (plan)
         remark_on_plan(p, directive, plan);
     else if (around == directive)
-        planner_remark(
-            p, false, directive->loc,
-            "copies are made as written, because of 'nowait' or 'depend' among other tasks");
+        planner_remark(p, false, directive->loc, "copies are made as written, because of %s",
+                       traits_why_unguarded(p->program, directive));
     else if (around)
         planner_remark(p, false, directive->loc,
                        "copies are made as written, because of '#pragma omp %s' on line %u",
@@ -230,8 +229,10 @@ void transfer_plan(HdArena *arena, HdDiags *diags, HdHostUnit *units, uint32_t c
 {
     HdHostProgram program = {.arena = arena};
     survey_program(&program, units, count, is_whole_program);
-    for (HdHostUnit *host = units; host < units + count; host++)
+    for (HdHostUnit *host = units; host < units + count; host++) {
         touch_find(&program, host);
+        program.shares_memory |= host->unit->shares_memory;
+    }
     if (!adds_guards)
         return;
     traits_find(&program);

@@ -168,6 +168,7 @@ static void lower_region(HdLowering *l, const HdOmpDirective *directive, EarlyBo
     if (sharing.has_snapshot && shape & (OMP_FOR | OMP_SECTIONS) && !(shape & OMP_PARALLEL))
         ir_nullary(&l->b, IR_BARRIER, IR_VOID);
 
+    HdValue *broadcast = lower_omp_prepare_broadcast(l, directive);
     Forks forks = enter_forks(l, directive, shape);
     lower_omp_privatise(l, &sharing);
     HdInst *mask = shape & OMP_MASKED ? enter_masked(l, directive) : NULL;
@@ -186,8 +187,12 @@ static void lower_region(HdLowering *l, const HdOmpDirective *directive, EarlyBo
         lower_leave_arm(l, mask, NULL);
     VEC_FOR_EACH(reduction, &sharing.reductions)
         lower_omp_end_reduction(l, reduction);
+    if (broadcast)
+        lower_omp_send(l, directive, broadcast);
     while (forks.count)
         lower_leave_arm(l, forks.items[--forks.count], NULL);
+    if (broadcast)
+        lower_omp_receive(l, directive, broadcast);
 
     lower_leave_scope(l, scope);
     if (early.loop == directive)
@@ -215,14 +220,16 @@ void lower_omp_directive(HdLowering *l, const HdOmpDirective *directive)
     case OMP_CRITICAL: lower_critical(l, directive); break;
     case OMP_BARRIER: ir_nullary(&l->b, IR_BARRIER, IR_VOID); break;
     case OMP_FLUSH: ir_nullary(&l->b, IR_FENCE, IR_VOID); break;
+    case OMP_SCAN: lower_omp_scan(l, l->dialect, SCAN_AT_DIRECTIVE); break;
     /* Every task has finished by the time that anything waits for it, and a loop that holds
-     * `ordered simd` is sequential. */
+     * `ordered` is sequential. */
+    case OMP_ALLOCATE:
     case OMP_TASKWAIT:
     case OMP_TASKGROUP:
     case OMP_ORDERED:
     case OMP_SECTION:
     case OMP_HINT:
-    case OMP_DECLARE_TARGET:
+    case OMP_DECLARATION:
     case OMP_REQUIRES:
         if (directive->stmt->body)
             lower_omp_block(l, directive->stmt->body);

@@ -39,6 +39,8 @@ typedef struct {
 
 typedef struct {
     HdOmpReducer reducer;
+    const HdOmpDeclaredReduction *declared;
+    bool is_scanned;
     HdDecl *variable;
     const HdType *element;
     bool is_behind_pointer;
@@ -61,9 +63,26 @@ void lower_omp_privatise(HdLowering *l, HdOmpSharing *sharing);
 void lower_omp_set_linear(HdLowering *l, const HdOmpSharing *sharing, HdValue iteration);
 void lower_omp_copy_out(HdLowering *l, const HdOmpSharing *sharing, HdValue is_last);
 
-HdOmpReduction lower_omp_find_reduction(HdLowering *l, HdOmpReducer reducer, HdExpr *item);
+/* For a `single` construct: where its thread leaves the values of `copyprivate`, or NULL. */
+HdValue *lower_omp_prepare_broadcast(HdLowering *l, const HdOmpDirective *directive);
+void lower_omp_send(HdLowering *l, const HdOmpDirective *directive, const HdValue *places);
+void lower_omp_receive(HdLowering *l, const HdOmpDirective *directive, const HdValue *places);
+
+HdOmpReduction lower_omp_find_reduction(HdLowering *l, const HdOmpClause *clause, uint32_t index);
 void lower_omp_begin_reduction(HdLowering *l, HdOmpReduction *reduction);
 void lower_omp_end_reduction(HdLowering *l, const HdOmpReduction *reduction);
+
+typedef enum { SCAN_BEFORE_BODY, SCAN_AT_DIRECTIVE, SCAN_AFTER_BODY } HdOmpScanPoint;
+
+/* One thread runs the loop, so the originals hold the running results. */
+void lower_omp_scan(HdLowering *l, const HdOmpSharing *sharing, HdOmpScanPoint point);
+
+/* ---- allocators.c ---- */
+
+/* Binds the allocators that `uses_allocators` makes. */
+void lower_omp_make_allocators(HdLowering *l, const HdOmpDirective *directive);
+/* lower_declare, for a private copy that an `allocate` clause may name. */
+HdValue lower_omp_declare_private(HdLowering *l, const HdOmpDirective *directive, HdDecl *variable);
 
 /* ---- loop.c ---- */
 

@@ -29,6 +29,12 @@ static HdKernelArg describe(HdLowering *l, const HdOmpCapture *capture, const Hd
     };
 }
 
+/* The host's variable may have an allocator that means nothing here. */
+static HdValue declare_copy(HdLowering *l, HdDecl *variable)
+{
+    return lower_declare_as(l, variable, &(HdDecl){.type = variable->type});
+}
+
 static void receive(HdLowering *l, const HdOmpCapture *capture)
 {
     HdFunc *fn = l->b.fn;
@@ -40,7 +46,7 @@ static void receive(HdLowering *l, const HdOmpCapture *capture)
 
     /* A narrow store drops the arbitrary bytes of the argument's slot. */
     if (is_by_value(capture))
-        ir_store(&l->b, lower_memory(l, type), lower_declare(l, variable), param);
+        ir_store(&l->b, lower_memory(l, type), declare_copy(l, variable), param);
     else
         lower_bind(l, variable, param);
 }
@@ -48,7 +54,7 @@ static void receive(HdLowering *l, const HdOmpCapture *capture)
 static void define_constant(HdLowering *l, HdDecl *variable)
 {
     HdValue value = lower_value(l, variable->init->items.items[0].value);
-    lower_store(l, lower_object_at(lower_declare(l, variable), variable->type), value);
+    lower_store(l, lower_object_at(declare_copy(l, variable), variable->type), value);
 }
 
 static void lower_kernel(HdLowering *l, const HdOmpDirective *directive)
@@ -66,6 +72,7 @@ static void lower_kernel(HdLowering *l, const HdOmpDirective *directive)
         receive(l, capture);
     VEC_FOR_EACH(constant, &offload->constants)
         define_constant(l, *constant);
+    lower_omp_make_allocators(l, directive);
     lower_omp_directive(l, directive);
     lower_finish_function(l);
 }

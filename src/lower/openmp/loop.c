@@ -150,6 +150,12 @@ static HdInst *enter_workshare(HdLowering *l, HdOmpSchedule schedule, const HdOm
     return loop;
 }
 
+static HdInst *enter_counted(HdLowering *l, uint16_t flags, int64_t count, HdValue *index)
+{
+    HdOmpSchedule schedule = {flags & (uint16_t)~IR_STATIC, ir_i64(&l->b, 0), ir_i64(&l->b, 0)};
+    return enter_workshare(l, schedule, &(HdOmpRange){.count = ir_i64(&l->b, count)}, 1, index);
+}
+
 static void leave_workshare(HdLowering *l, HdInst *loop)
 {
     ir_nullary(&l->b, IR_NEXT, IR_VOID);
@@ -165,7 +171,8 @@ static void lower_iteration(HdLowering *l, const HdOmpSharing *sharing, const Hd
         if (i < nest->shared_depth)
             lower_store(l, lower_object_at(lower_declare(l, variable), variable->type),
                         value_at(l, variable->type, ranges[i], indices[i]));
-        else if (!openmp_declares(sharing->directive, variable))
+        else if (!openmp_declares(sharing->directive, variable) &&
+                 !openmp_clause_naming(sharing->directive, CLAUSE_LASTPRIVATE, variable))
             lower_declare(l, variable);
     }
 
@@ -176,7 +183,12 @@ static void lower_iteration(HdLowering *l, const HdOmpSharing *sharing, const Hd
         total = ir_binary(&l->b, IR_MUL, total, ranges[i].count);
     }
     lower_omp_set_linear(l, sharing, iteration);
+    const void *outer = l->dialect;
+    l->dialect = sharing;
+    lower_omp_scan(l, sharing, SCAN_BEFORE_BODY);
     lower_loop_body(l, nest->loops.items[nest->shared_depth - 1].stmt);
+    lower_omp_scan(l, sharing, SCAN_AFTER_BODY);
+    l->dialect = outer;
     if (sharing->copies_out) {
         HdValue last = ir_binary_const(&l->b, IR_SUB, total, 1);
         lower_omp_copy_out(l, sharing, ir_binary(&l->b, IR_EQ, iteration, last));
@@ -188,12 +200,13 @@ void lower_omp_loop(HdLowering *l, const HdOmpSharing *sharing, const HdOmpRange
 {
     uint32_t depth = sharing->directive->nest.shared_depth;
     HdValue *indices = ARENA_ARRAY(l->arena, HdValue, depth);
-    if (schedule.flags) {
+    if (schedule.flags && !sharing->directive->runs_in_order) {
         HdInst *loop = enter_workshare(l, schedule, ranges, depth, indices);
         lower_iteration(l, sharing, ranges, indices);
         leave_workshare(l, loop);
         return;
     }
+    HdInst *once = schedule.flags ? enter_counted(l, schedule.flags, 1, indices) : NULL;
     HdBuilder after = l->b;
     for (uint32_t i = 0; i < depth; i++) {
         HdCountedLoop loop =
@@ -203,6 +216,8 @@ void lower_omp_loop(HdLowering *l, const HdOmpSharing *sharing, const HdOmpRange
     }
     lower_iteration(l, sharing, ranges, indices);
     l->b = after;
+    if (once)
+        leave_workshare(l, once);
 }
 
 /* ---- Sections ---- */
@@ -220,20 +235,21 @@ void lower_omp_sections(HdLowering *l, const HdOmpSharing *sharing)
     VEC_FOR_EACH(it, stmts)
         count += it == stmts->items || is_section_directive(*it);
 
-    HdOmpSchedule schedule = {IR_OVER_THREADS, ir_i64(&l->b, 0), ir_i64(&l->b, 0)};
+    bool is_one = sharing->directive->runs_in_order;
     HdValue index;
-    HdInst *loop =
-        enter_workshare(l, schedule, &(HdOmpRange){.count = ir_i64(&l->b, count)}, 1, &index);
+    HdInst *loop = enter_counted(l, IR_OVER_THREADS, is_one ? 1 : count, &index);
     for (uint32_t next = 0, section = 0; next < stmts->count; section++) {
         HdStmt sequence = {.kind = STMT_COMPOUND, .loc = stmts->items[next]->loc};
         do
             VEC_PUSH(l->arena, &sequence.stmts, stmts->items[next++]);
         while (next < stmts->count && !is_section_directive(stmts->items[next]));
-        HdInst *branch = lower_omp_when(l, ir_binary_const(&l->b, IR_EQ, index, section));
+        HdInst *branch =
+            lower_omp_when(l, ir_binary_const(&l->b, IR_EQ, index, is_one ? 0 : section));
         lower_omp_block(l, &sequence);
         lower_leave_arm(l, branch, NULL);
     }
     if (sharing->copies_out)
-        lower_omp_copy_out(l, sharing, ir_binary_const(&l->b, IR_EQ, index, count - 1));
+        lower_omp_copy_out(l, sharing,
+                           ir_binary_const(&l->b, IR_EQ, index, is_one ? 0 : count - 1));
     leave_workshare(l, loop);
 }

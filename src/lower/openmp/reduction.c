@@ -28,15 +28,24 @@ static HdValue array_length(HdLowering *l, const HdType *array)
     return ir_i64(&l->b, array->length);
 }
 
-HdOmpReduction lower_omp_find_reduction(HdLowering *l, HdOmpReducer reducer, HdExpr *item)
+HdOmpReduction lower_omp_find_reduction(HdLowering *l, const HdOmpClause *clause, uint32_t index)
 {
+    HdExpr *item = clause->items.items[index];
     HdOmpPath path = openmp_path(item);
-    HdOmpReduction r = {.reducer = reducer, .variable = path.variable, .element = item->type};
+    HdOmpReduction r = {.reducer = (HdOmpReducer)clause->choice,
+                        .declared = clause->declared.items[index],
+                        .is_scanned = clause->is_scanned,
+                        .variable = path.variable,
+                        .element = item->type};
     r.is_behind_pointer = path.pointer != NULL;
     r.offset = ir_i64(&l->b, 0);
     r.count = ir_i64(&l->b, 1);
     for (; r.element->kind == TYPE_ARRAY; r.element = r.element->base)
         r.count = fold(l, IR_MUL, r.count, array_length(l, r.element));
+    if (r.element->kind == TYPE_COMPLEX && r.reducer == REDUCER_SUM && !r.declared) {
+        r.element = r.element->base;
+        r.count = fold(l, IR_MUL, r.count, ir_i64(&l->b, 2));
+    }
 
     for (HdExpr *part = item; part && part->kind != EXPR_DECL;
          part = openmp_subscripted_array(part)) {
@@ -57,6 +66,12 @@ HdOmpReduction lower_omp_find_reduction(HdLowering *l, HdOmpReducer reducer, HdE
 }
 
 /* ---- Operators ---- */
+
+/* Whether its elements are combined by ordinary code, one thread at a time. */
+static bool is_general(const HdOmpReduction *r)
+{
+    return r->declared || r->is_scanned || r->element->kind == TYPE_COMPLEX;
+}
 
 /* IR_OP_COUNT if there is none: && and || must also turn the original into 0 or 1. */
 static HdOp combiner_of(const HdOmpReduction *r)
@@ -84,8 +99,36 @@ static HdOp combiner_of(const HdOmpReduction *r)
                                       : combiners[r->reducer].for_unsigned;
 }
 
+static HdLvalue element_at(HdLowering *l, const HdOmpReduction *r, HdValue base, HdValue offset)
+{
+    return lower_object_at(ir_binary(&l->b, IR_PTRADD, base, offset), r->element);
+}
+
+/* Without an initialiser it is zero, like a static object. */
+static void initialise_declared(HdLowering *l, const HdOmpReduction *r, HdValue offset)
+{
+    const HdOmpDeclaredReduction *declared = r->declared;
+    HdLvalue copy = element_at(l, r, r->copy, offset);
+    uint32_t scope = lower_enter_scope(l);
+    lower_bind(l, declared->copy, copy.address);
+    lower_bind(l, declared->original, element_at(l, r, r->original, offset).address);
+    lower_initialise(l, copy, declared->copy->init ? declared->copy->init : &(HdInit){0});
+    if (declared->initializer)
+        lower_effects(l, declared->initializer);
+    lower_leave_scope(l, scope);
+}
+
 static void initialise_element(HdLowering *l, const HdOmpReduction *r, HdValue offset)
 {
+    if (r->declared) {
+        initialise_declared(l, r, offset);
+        return;
+    }
+    if (r->element->kind == TYPE_COMPLEX) {
+        lower_store(l, element_at(l, r, r->copy, offset),
+                    lower_convert(l, ir_i32(&l->b, 1), type_basic(TYPE_INT), r->element));
+        return;
+    }
     HdOp combiner = combiner_of(r);
     HdIrMemory memory = lower_memory(l, r->element);
     HdValue identity = combiner != IR_OP_COUNT
@@ -127,6 +170,35 @@ static void combine_element(HdLowering *l, const HdOmpReduction *r, HdValue offs
                           &(LogicalUpdate){r, value}, 0);
 }
 
+/* For a thread that has the original to itself. */
+static void combine_alone(HdLowering *l, const HdOmpReduction *r, HdValue offset)
+{
+    HdLvalue original = element_at(l, r, r->original, offset);
+    HdLvalue copy = element_at(l, r, r->copy, offset);
+    if (r->declared) {
+        uint32_t scope = lower_enter_scope(l);
+        lower_bind(l, r->declared->out, original.address);
+        lower_bind(l, r->declared->in, copy.address);
+        lower_effects(l, r->declared->combiner);
+        lower_leave_scope(l, scope);
+        return;
+    }
+    HdValue old = lower_load(l, original), value = lower_load(l, copy);
+    if (r->element->kind == TYPE_COMPLEX)
+        value = lower_operator(l, OPERATOR_MUL, r->element, old, value);
+    else if (combiner_of(r) != IR_OP_COUNT)
+        value = ir_binary(&l->b, combiner_of(r), old, value);
+    else
+        value = update_logically(l, &(LogicalUpdate){r, value}, old);
+    lower_store(l, original, value);
+}
+
+static void copy_original(HdLowering *l, const HdOmpReduction *r, HdValue offset)
+{
+    lower_store(l, element_at(l, r, r->copy, offset),
+                lower_load(l, element_at(l, r, r->original, offset)));
+}
+
 /* ---- The private copy ---- */
 
 static bool is_small(const HdOmpReduction *r)
@@ -154,17 +226,18 @@ static void for_each_element(HdLowering *l, const HdOmpReduction *r, ElementActi
 
 static void make_copy(HdLowering *l, HdOmpReduction *r)
 {
-    uint32_t size = (uint32_t)type_size(r->element);
+    uint64_t size = type_size(r->element);
+    uint32_t align = (uint32_t)type_align(r->element);
     if (is_small(r)) {
-        r->copy = ir_alloca(&l->b, (uint64_t)r->count->number * size, size);
-    } else if (combiner_of(r) != IR_OP_COUNT) {
+        r->copy = ir_alloca(&l->b, (uint64_t)r->count->number * size, align);
+    } else if (!is_general(r) && combiner_of(r) != IR_OP_COUNT) {
         r->copy = ir_build(&l->b, IR_REDUCTION_COPY, IR_PTR, r->count, NULL, NULL);
         describe(l, r, r->copy);
         return;
     } else {
-        HdValue bytes = ir_binary_const(&l->b, IR_MUL, r->count, size);
+        HdValue bytes = ir_binary_const(&l->b, IR_MUL, r->count, (int64_t)size);
         r->copy = ir_build(&l->b, IR_ALLOCA_DYNAMIC, IR_PTR, bytes, NULL, NULL);
-        r->copy->align = size;
+        r->copy->align = align;
     }
     for_each_element(l, r, initialise_element);
 }
@@ -184,8 +257,39 @@ void lower_omp_begin_reduction(HdLowering *l, HdOmpReduction *r)
 
 void lower_omp_end_reduction(HdLowering *l, const HdOmpReduction *r)
 {
-    if (r->copy->op == IR_REDUCTION_COPY)
+    enum { OWN_LOCK = 2 }; /* those that the source names are odd, or 0 */
+    if (r->is_scanned)
+        return;
+    if (is_general(r)) {
+        HdInst *critical = ir_nullary(&l->b, IR_CRITICAL, IR_VOID);
+        critical->number = OWN_LOCK;
+        lower_enter_arm(l, critical, 0);
+        for_each_element(l, r, combine_alone);
+        lower_leave_arm(l, critical, NULL);
+    } else if (r->copy->op == IR_REDUCTION_COPY) {
         describe(l, r, ir_build(&l->b, IR_REDUCE_ARRAY, IR_VOID, r->original, r->copy, r->count));
-    else
+    } else {
         for_each_element(l, r, combine_element);
+    }
+}
+
+/* ---- Scans ---- */
+
+void lower_omp_scan(HdLowering *l, const HdOmpSharing *sharing, HdOmpScanPoint point)
+{
+    const HdOmpDirective *scan = sharing->directive->scan;
+    const HdOmpClause *kind = scan ? openmp_clause(scan, CLAUSE_SCAN) : NULL;
+    if (!kind)
+        return;
+    /* The part that makes an iteration's own value comes first if that is to be included. */
+    HdOmpScanPoint input = kind->choice ? SCAN_BEFORE_BODY : SCAN_AT_DIRECTIVE;
+    HdOmpScanPoint use = kind->choice ? SCAN_AT_DIRECTIVE : SCAN_BEFORE_BODY;
+    VEC_FOR_EACH(r, &sharing->reductions) {
+        if (r->is_scanned && point == input)
+            for_each_element(l, r, initialise_element);
+        if (r->is_scanned && point == input + 1)
+            for_each_element(l, r, combine_alone);
+        if (r->is_scanned && point == use)
+            for_each_element(l, r, copy_original);
+    }
 }

@@ -120,7 +120,8 @@ static bool can_use_lanes(const HdOmpDirective *directive)
 {
     const HdOmpClause *condition = openmp_if_clause(directive, OMP_SIMD);
     int64_t value;
-    if (condition && !(constant_integer(condition->expr, &value) && value))
+    if (directive->runs_in_order ||
+        (condition && !(constant_integer(condition->expr, &value) && value)))
         return false;
     OrderFinder finder = {directive, false};
     ast_visit_stmt(&(HdVisitor){find_ordered, find_shared_write, &finder}, directive->stmt->body);

@@ -9,7 +9,7 @@ static void copy_object(HdLowering *l, HdValue to, HdValue from, const HdType *t
 static bool is_copied_out(const HdOmpSharing *sharing, const HdOmpPrivate *item)
 {
     return (item->clause->kind == CLAUSE_LASTPRIVATE || item->clause->kind == CLAUSE_LINEAR) &&
-           !openmp_is_loop_variable(sharing->directive, item->variable);
+           !openmp_is_shared_loop_variable(sharing->directive, item->variable);
 }
 
 /* One thread may finish the last iteration before another has begun. */
@@ -25,11 +25,14 @@ static void prepare_private(HdLowering *l, HdOmpSharing *sharing, const HdOmpCla
                             HdDecl *variable, HdValue step)
 {
     const HdOmpDirective *directive = sharing->directive;
-    bool is_first = openmp_clause_naming(directive, CLAUSE_FIRSTPRIVATE, variable) != NULL;
+    /* On one thread, a conditional last value is simply the one that is left. */
+    bool is_first = openmp_clause_naming(directive, CLAUSE_FIRSTPRIVATE, variable) ||
+                    (clause->kind == CLAUSE_LASTPRIVATE && directive->runs_in_order);
+    bool is_parameter =
+        clause->leaves == OMP_TARGET && !openmp_clause_naming(directive, CLAUSE_ALLOCATE, variable);
     /* A kernel's parameter is firstprivate already; one that is also lastprivate is handled so. */
     if (clause->kind == CLAUSE_FIRSTPRIVATE &&
-        (clause->leaves == OMP_TARGET ||
-         openmp_clause_naming(directive, CLAUSE_LASTPRIVATE, variable)))
+        (is_parameter || openmp_clause_naming(directive, CLAUSE_LASTPRIVATE, variable)))
         return;
 
     HdOmpPrivate item = {.clause = clause, .variable = variable, .step = step};
@@ -50,9 +53,10 @@ HdOmpSharing lower_omp_prepare(HdLowering *l, const HdOmpDirective *directive, b
         HdOmpClauseKind kind = clause->kind;
         HdValue step = kind == CLAUSE_LINEAR ? lower_omp_clause(l, clause, IR_I64, 1) : NULL;
         VEC_FOR_EACH(item, &clause->items) {
-            if (kind == CLAUSE_REDUCTION && !runs_alone)
-                VEC_PUSH(l->arena, &sharing.reductions,
-                         lower_omp_find_reduction(l, (HdOmpReducer)clause->choice, *item));
+            uint32_t index = (uint32_t)(item - clause->items.items);
+            if (kind == CLAUSE_REDUCTION &&
+                (!runs_alone || clause->is_scanned || clause->declared.items[index]))
+                VEC_PUSH(l->arena, &sharing.reductions, lower_omp_find_reduction(l, clause, index));
             else if (kind == CLAUSE_PRIVATE || kind == CLAUSE_FIRSTPRIVATE ||
                      kind == CLAUSE_LASTPRIVATE || kind == CLAUSE_LINEAR)
                 prepare_private(l, &sharing, clause, (*item)->decl, step);
@@ -64,9 +68,9 @@ HdOmpSharing lower_omp_prepare(HdLowering *l, const HdOmpDirective *directive, b
 void lower_omp_privatise(HdLowering *l, HdOmpSharing *sharing)
 {
     VEC_FOR_EACH(item, &sharing->privates) {
-        if (openmp_is_loop_variable(sharing->directive, item->variable))
+        if (openmp_is_shared_loop_variable(sharing->directive, item->variable))
             continue;
-        HdValue copy = lower_declare(l, item->variable);
+        HdValue copy = lower_omp_declare_private(l, sharing->directive, item->variable);
         if (item->source)
             copy_object(l, copy, item->source, item->variable->type);
     }
@@ -99,4 +103,56 @@ void lower_omp_copy_out(HdLowering *l, const HdOmpSharing *sharing, HdValue is_l
                         item->variable->type);
     }
     lower_leave_arm(l, branch, NULL);
+}
+
+/* ---- copyprivate ---- */
+
+HdValue *lower_omp_prepare_broadcast(HdLowering *l, const HdOmpDirective *directive)
+{
+    const HdOmpClause *first = openmp_clause(directive, CLAUSE_COPYPRIVATE);
+    HdInst *region = l->b.block->owner;
+    while (first && region && region->op != IR_PARALLEL)
+        region = ir_parent(region);
+    if (first && !region && l->function)
+        lower_unsupported(l, first->loc, "'copyprivate' outside the text of its parallel region");
+    if (!first || !region)
+        return NULL;
+
+    HdValueList places = {0};
+    HdBuilder shared = ir_builder_before(l->b.fn, region);
+    VEC_FOR_EACH(clause, &directive->clauses) {
+        for (uint32_t i = 0; clause->kind == CLAUSE_COPYPRIVATE && i < clause->items.count; i++) {
+            const HdType *type = clause->items.items[i]->type;
+            if (type_is_variably_sized(type)) {
+                lower_unsupported(l, clause->loc, "'copyprivate' of an array of variable length");
+                return NULL;
+            }
+            VEC_PUSH(l->arena, &places,
+                     ir_alloca(&shared, type_size(type), lower_object_at(NULL, type).align));
+        }
+    }
+    return places.items;
+}
+
+static void copy_broadcast(HdLowering *l, const HdOmpDirective *directive, const HdValue *places,
+                           bool sends)
+{
+    VEC_FOR_EACH(clause, &directive->clauses) {
+        for (uint32_t i = 0; clause->kind == CLAUSE_COPYPRIVATE && i < clause->items.count; i++) {
+            HdDecl *variable = clause->items.items[i]->decl;
+            HdValue own = lower_variable_address(l, variable), shared = *places++;
+            copy_object(l, sends ? shared : own, sends ? own : shared, variable->type);
+        }
+    }
+}
+
+void lower_omp_send(HdLowering *l, const HdOmpDirective *directive, const HdValue *places)
+{
+    copy_broadcast(l, directive, places, true);
+}
+
+void lower_omp_receive(HdLowering *l, const HdOmpDirective *directive, const HdValue *places)
+{
+    ir_nullary(&l->b, IR_BARRIER, IR_VOID);
+    copy_broadcast(l, directive, places, false);
 }

@@ -1,10 +1,13 @@
 /* Starts threads that stay out of the program's way. */
 #include "runtime/device/threads.h"
 
+#include "runtime/base.h"
 #include "runtime/host_openmp.h"
 
+#include <ctype.h>
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -23,6 +26,21 @@ void threads_find_places(cpu_set_t *places)
     }
 }
 
+/* A number of KiB, unless a unit follows. 0 if it is unset or not understood, which the host's
+ * OpenMP runtime reports. */
+static size_t openmp_stack_size(void)
+{
+    static const char units[] = "BKMG";
+    const char *text = runtime_setting("OMP_STACKSIZE");
+    char *end = NULL;
+    size_t size = text ? strtoul(text, &end, 10) : 0;
+    if (!size || size > UINT32_MAX)
+        return 0;
+    end += strspn(end, " ");
+    const char *unit = strchr(units, *end ? toupper((unsigned char)*end) : 'K');
+    return unit ? size << 10 * (unit - units) : 0;
+}
+
 /* What the main thread may have, so that a kernel's locals fit wherever it runs. */
 static size_t stack_size(void)
 {
@@ -38,7 +56,8 @@ bool threads_start(void *(*run)(void *), void *argument, const cpu_set_t *places
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, stack_size());
+    size_t usual = stack_size(), asked = openmp_stack_size();
+    pthread_attr_setstacksize(&attributes, asked > usual ? asked : usual);
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
     sigset_t blocked, before;
     sigfillset(&blocked);

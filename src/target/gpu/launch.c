@@ -56,6 +56,13 @@ static int64_t smaller(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+HdGpuLimits gpu_narrow_limits(HdGpuLimits limits, int32_t blocks, int32_t threads)
+{
+    limits.max_grid = (uint32_t)blocks;
+    limits.max_block = (uint32_t)smaller(limits.max_block, threads);
+    return limits;
+}
+
 static int64_t resident_blocks(const HdGpuLimits *limits, int64_t threads)
 {
     if (!limits->sm)
@@ -123,6 +130,9 @@ HdGpuGrid gpu_follow_recipe(const HdGpuRecipe *recipe, const HdGpuLimits *limits
                    ? teams
                    : usual_blocks(recipe, limits, block,
                                   formula_evaluate(parts[PART_ITERATIONS], arguments));
+
+    if (limits->max_grid)
+        grid = smaller(grid, limits->max_grid);
 
     /* Kernels count their threads in 31 bits. */
     HdGpuGrid launch = {.blocks = (uint32_t)smaller(grid, INT32_MAX / block),

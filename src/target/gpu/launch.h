@@ -28,7 +28,10 @@ typedef struct {
     uint32_t max_block;
     uint32_t resident_threads;           /* per processor: a guess, for a GPU without an `sm` */
     uint32_t sm, registers, shared_size; /* as in occupancy.h */
+    uint32_t max_grid;                   /* 0 for any */
 } HdGpuLimits;
+
+HdGpuLimits gpu_narrow_limits(HdGpuLimits limits, int32_t blocks, int32_t threads);
 
 /* The usual size of a block, unless another lets more warps run at once. */
 uint32_t gpu_choose_block(uint32_t sm, HdKernelDemand usual, uint32_t max_block);

@@ -98,6 +98,12 @@ HdCpuBackend cpu_backend(void)
     return backend;
 }
 
+static bool share_memory(const HdDevice *device)
+{
+    (void)device;
+    return true;
+}
+
 static void describe(const HdDevice *device, char *text, size_t size)
 {
     (void)device;
@@ -209,6 +215,7 @@ static HdGridStatus launch_grid(HdDevice *device, const HdGridLaunch *what)
 
 HdDeviceOps cpu_device_ops = {
     .reaches_host_memory = true,
+    .share_memory = share_memory,
     .shares_host_memory = true,
     .streams = &scheduled_stream_ops,
     .basis = &cpu_stream_basis,

@@ -345,8 +345,9 @@ void cpu_run_kernel(const HdLaunch *launch, int device_number)
                             .cached_bytes = cpu_cached_bytes(),
                             .device_number = device_number,
                             .cores = pool_size(),
+                            .max_teams = launch->limits.teams,
                             .team_count = 1,
                             .thread_count = 1,
-                            .thread_limit = HD_CPU_MAX_THREADS};
+                            .thread_limit = clamp(launch->limits.threads, HD_CPU_MAX_THREADS)};
     kernel->entry(&context, launch->arguments);
 }

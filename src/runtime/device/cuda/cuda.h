@@ -45,6 +45,7 @@ typedef struct {
 
 struct HdCudaDriver {
     bool is_simulator;
+    CUresult (*allow_pageable_access)(void); /* the simulator's, which otherwise reports one */
     HdCudaApi api;
     int version; /* 12040 for CUDA 12.4 */
     HdGpu *gpus;

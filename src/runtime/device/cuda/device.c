@@ -68,6 +68,18 @@ static int count_simulated(const char **why_not)
     return count_gpus(&simulator, why_not);
 }
 
+/* That takes Linux's heterogeneous memory management, or a coherent link. */
+static bool share_memory(const HdDevice *device)
+{
+    const HdGpu *gpu = cuda_gpu_of(device);
+    int can_share = 0;
+    if (gpu->driver->allow_pageable_access)
+        gpu->driver->allow_pageable_access();
+    return !gpu->api->DeviceGetAttribute(&can_share, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
+                                         gpu->handle) &&
+           can_share;
+}
+
 static void describe(const HdDevice *device, char *text, size_t size)
 {
     const HdGpu *gpu = cuda_gpu_of(device);
@@ -130,8 +142,10 @@ static void launch(HdDevice *device, const HdLaunch *what)
     cuda_coming_launch = NULL;
     HdGpu *gpu = gpu_of(device);
     const HdCudaKernel *kernel = what->kernel->handle;
-    HdGpuGrid plan = gpu_follow_recipe(kernel->ptx->recipe, &kernel->limits, what->arguments,
-                                       what->teams, what->threads);
+    HdGpuLimits limits =
+        gpu_narrow_limits(kernel->limits, what->limits.teams, what->limits.threads);
+    HdGpuGrid plan = gpu_follow_recipe(kernel->ptx->recipe, &limits, what->arguments, what->teams,
+                                       what->threads);
     /* The driver knows each parameter's size, and a narrow one is at the start of its slot. */
     uint32_t own_count = kernel->ptx->argument_count;
     void *parameters[own_count + GPU_MAX_EXTRA_ARGUMENTS];
@@ -153,10 +167,10 @@ static void launch(HdDevice *device, const HdLaunch *what)
 }
 
 #define SHARED_OPS \
-    .describe = describe, .arch = arch, .allocate = allocate, .release = release, .trim = trim, \
-    .copy = copy, .copy_between = copy_between, .find_variable = find_variable, \
-    .find_kernel = find_kernel, .launch = launch, .streams = &cuda_stream_ops, \
-    .jit = &cuda_jit_ops
+    .share_memory = share_memory, .describe = describe, .arch = arch, .allocate = allocate, \
+    .release = release, .trim = trim, .copy = copy, .copy_between = copy_between, \
+    .find_variable = find_variable, .find_kernel = find_kernel, .launch = launch, \
+    .streams = &cuda_stream_ops, .jit = &cuda_jit_ops
 
 const HdDeviceOps cuda_device_ops = {.count = count_nvidia, SHARED_OPS};
 const HdDeviceOps sim_device_ops = {.count = count_simulated, SHARED_OPS};

@@ -108,6 +108,8 @@ static bool start(HdCudaDriver *driver)
                       driver->is_simulator ? "the simulator" : "NVIDIA's driver",
                       why ? why : "its folder is unknown");
     }
+    void *allow = dlsym(library, "simAllowPageableAccess");
+    memcpy((void *)&driver->allow_pageable_access, (void *)&allow, sizeof allow);
     if (!find_functions(driver, library) ||
         !succeeds(driver, driver->api.DriverGetVersion(&driver->version), "cuDriverGetVersion"))
         return false;

@@ -152,6 +152,7 @@ void vulkan_launch(HdDevice *device, const HdLaunch *launch)
                           .max_block = smaller(kernel->max_threads,
                                                gpu->properties.limits.maxComputeWorkGroupSize[0]),
                           .resident_threads = RESIDENT_THREADS};
+    limits = gpu_narrow_limits(limits, launch->limits.teams, launch->limits.threads);
     HdGpuGrid plan =
         gpu_follow_recipe(code->recipe, &limits, launch->arguments, launch->teams, launch->threads);
     void *arguments[code->argument_count + GPU_MAX_EXTRA_ARGUMENTS];

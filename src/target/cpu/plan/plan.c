@@ -297,6 +297,7 @@ static HdValue usual_team_count(HdBuilder *b, int64_t per_core, HdValue iteratio
 {
     HdValue count = ir_binary_const(b, IR_MUL, CONTEXT_FIELD(b, cores), per_core);
     count = ir_binary_const(b, IR_SMIN, count, COMBINE_MAX_TEAMS);
+    count = ir_binary(b, IR_SMIN, count, CONTEXT_FIELD(b, max_teams));
     if (!iterations)
         return count;
     HdValue useful = ir_binary_const(

@@ -3,13 +3,16 @@
 // RUN: env HEDDLE_STATS=%t.json %t && FileCheck %s --check-prefix=STATS < %t.json
 // RUN: env HEDDLE_DEVICE=sim %t
 // RUN: not env HEDDLE_DEVICE=sim HEDDLE_SIM_ARCH=sm_60 %t 2>&1 | FileCheck %s
+// RUN: %heddle -DBY_FLAG -fopenmp-force-usm %s -o %t && env HEDDLE_DEVICE=sim %t
 // STATS: "bytes_from_device": 0
 // CHECK: shared-memory.c requires unified_shared_memory, and this sim device cannot reach all
 #include "Inputs/expect.h"
 
 #include <stdlib.h>
 
+#ifndef BY_FLAG
 #pragma omp requires unified_shared_memory
+#endif
 
 #pragma omp declare target
 int scale = 1;

@@ -290,6 +290,8 @@ static bool parse_own_flag(HdCommandParser *parser, const char *flag, const char
         command->options.copies_as_written = flag[2] == 'n';
     else if (!strcmp(flag, "-Wdivergent-barrier") || !strcmp(flag, "-Wno-divergent-barrier"))
         parser->diags->allows_divergent_barriers = flag[2] == 'n';
+    else if (!strcmp(flag, "-fopenmp-force-usm"))
+        command->options.front.shares_memory = true;
     else if (!strcmp(flag, "-static-libheddle"))
         command->static_runtime = true;
     else

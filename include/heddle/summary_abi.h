@@ -38,4 +38,5 @@ typedef struct __heddle_summary {
     uint32_t path_count;
     uint8_t other_uses;           /* of pointers that no path describes */
     const uint8_t *argument_uses; /* per parameter: HD_USE_WRITES and HD_USE_ESCAPES alone */
+    uint8_t reveals_loaded;       /* as HD_USE_ESCAPES, of some pointer that it loads */
 } HdSummary;

@@ -59,6 +59,12 @@ const uint8_t *effects_of_arguments(HdSite *site)
     return summary_of(site)->argument_uses;
 }
 
+bool effects_reveal_loaded(const HdSite *site)
+{
+    const HdSummary *summary = __atomic_load_n(&site->__summary, __ATOMIC_RELAXED);
+    return !summary || summary->reveals_loaded;
+}
+
 /* ---- Pointers that may have changed ---- */
 
 void effects_note_copy(HdDataEnvironment *data)

@@ -33,3 +33,5 @@ void effects_note_copy(HdDataEnvironment *data);
 
 /* For HdKernel.argument_uses. */
 const uint8_t *effects_of_arguments(HdSite *site);
+/* Whether the kernel could tell where a pointer that it loads leads. Only after that call. */
+bool effects_reveal_loaded(const HdSite *site);

@@ -2,6 +2,7 @@
  * their order irrelevant: add mappings, find each item's, give them memory, copy, attach. */
 #include "runtime/construct.h"
 
+#include "runtime/effects.h"
 #include "runtime/transfer/transfer.h"
 
 #include <stdlib.h>
@@ -138,19 +139,57 @@ static HdMapping *find_holder(const HdEntry *entry, const HdItem *item)
     return holder && range_contains(holder->host, pointer) ? holder : NULL;
 }
 
+static bool may_work_in_place(const HdConstruct *construct)
+{
+    return construct->device->ops->reaches_host_memory &&
+           !(construct->site->__flags & __HEDDLE_AS_WRITTEN);
+}
+
+/* What the kernel does through attached pointers. False if that is not fully known. */
+static bool follow_pointers(const HdEntry *entry)
+{
+    const HdConstruct *construct = entry->construct;
+    if (!construct->kernel || !may_work_in_place(construct) ||
+        effects_reveal_loaded(construct->site))
+        return false;
+    HdAccessPath paths[EFFECTS_MAX];
+    HdEffects effects = {.items = paths};
+    effects_find(construct, entry->mappings, &effects);
+    for (const HdAccessPath *path = paths; path < paths + effects.count; path++)
+        if (path->mapping && path->mapping->is_followed)
+            path->mapping->is_written |= path->writes;
+    return !effects.reads_exposed && !effects.writes_exposed;
+}
+
 static void note_uses(const HdEntry *entry)
 {
-    for (unsigned i = 0; i < entry->construct->count; i++) {
+    unsigned count = entry->construct->count;
+    bool has_holders = false;
+    for (unsigned i = 0; i < count; i++) {
         const HdItem *item = &entry->construct->items[i];
         HdMapping *mapping = entry->mappings[i], *holder = find_holder(entry, item);
         if (!mapping)
             continue;
         unsigned uses = construct_uses(entry->construct, item);
         mapping->is_written |= (uses & USE_WRITES) != 0;
-        mapping->is_exposed |= (uses & USE_ESCAPES) || holder;
+        mapping->is_exposed |=
+            (uses & USE_ESCAPES) || (holder && !(is_new(entry, holder) && is_new(entry, mapping)));
         if (holder)
-            holder->holds_pointers = true;
+            holder->holds_pointers = has_holders = true;
     }
+    if (!has_holders)
+        return;
+
+    bool has_candidates = false;
+    for (unsigned i = 0; i < count; i++) {
+        HdMapping *mapping = entry->mappings[i];
+        if (mapping && !mapping->is_exposed && find_holder(entry, &entry->construct->items[i]))
+            mapping->is_exposed = mapping->is_followed = has_candidates = true;
+    }
+    if (has_candidates && !follow_pointers(entry))
+        for (unsigned i = 0; i < count; i++)
+            if (is_new(entry, entry->mappings[i]))
+                entry->mappings[i]->is_followed = false;
 }
 
 /* ---- Memory and its contents ---- */
@@ -159,7 +198,7 @@ static void note_uses(const HdEntry *entry)
  * its address nor change a byte that is not copied back. */
 static bool can_be_in_place(const HdMapping *mapping)
 {
-    return !mapping->is_exposed && !mapping->holds_pointers &&
+    return (!mapping->is_exposed || mapping->is_followed) && !mapping->holds_pointers &&
            (mapping->is_copied_back || !mapping->is_written);
 }
 
@@ -194,8 +233,7 @@ static void give_own_memory(const HdEntry *entry, const HdItem *item, HdMapping 
 static void give_memory(const HdEntry *entry, const HdItem *item, HdMapping *mapping)
 {
     const HdConstruct *construct = entry->construct;
-    if (!construct->device->ops->reaches_host_memory || !can_be_in_place(mapping) ||
-        (construct->site->__flags & __HEDDLE_AS_WRITTEN) ||
+    if (!may_work_in_place(construct) || !can_be_in_place(mapping) ||
         (!construct->kernel && !can_borrow(entry, item))) {
         give_own_memory(entry, item, mapping);
         return;

@@ -50,6 +50,8 @@ struct HdMapping {
     uint64_t pointers_changed_by; /* the latest kernel that may have stored over one of them */
 
     bool is_exposed; /* a kernel may reach it other than through its arguments */
+    /* It is exposed only by pointers that end with it, and whose use by its one kernel is known. */
+    bool is_followed;
     /* It is in place for a `target data` region, until a kernel needs it to have its own memory. */
     bool is_borrowed;
     /* What has been done with it, and what the construct that makes it does. */

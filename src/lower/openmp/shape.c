@@ -50,20 +50,6 @@ static bool may_use_team(HdLowering *l, const HdOmpDirective *directive)
     return finder.found;
 }
 
-static uint32_t loop_shape(HdLowering *l, const HdOmpDirective *directive)
-{
-    const HdOmpDirective *parent = directive->parent;
-    switch (openmp_loop_binding(directive)) {
-    case OMP_TEAMS:
-        return OMP_DISTRIBUTE | (may_use_team(l, directive) ? 0 : OMP_PARALLEL | OMP_FOR);
-    case OMP_PARALLEL:
-        if (parent && parent->leaves & OMP_LOOP && openmp_loop_binding(parent) == OMP_TEAMS)
-            return OMP_PARALLEL | OMP_FOR;
-        return OMP_FOR;
-    default: return 0;
-    }
-}
-
 /* ---- simd ---- */
 
 typedef struct {
@@ -126,6 +112,57 @@ static bool can_use_lanes(const HdOmpDirective *directive)
     OrderFinder finder = {directive, false};
     ast_visit_stmt(&(HdVisitor){find_ordered, find_shared_write, &finder}, directive->stmt->body);
     return !finder.found;
+}
+
+/* ---- The shape ---- */
+
+static bool find_private_variable(void *context, HdExpr *expr)
+{
+    OrderFinder *finder = context;
+    finder->found |= expr->kind == EXPR_DECL && is_private(finder->directive, expr->decl);
+    return !finder->found;
+}
+
+/* To one place in every iteration, or to an array that the one thread has to itself. */
+static bool find_scratch_write(void *context, HdExpr *expr)
+{
+    OrderFinder *finder = context, own = {finder->directive, false};
+    if (expr->kind != EXPR_ASSIGN && expr->kind != EXPR_COMPOUND_ASSIGN)
+        return !finder->found;
+    ast_visit_expr(&(HdVisitor){.expr = find_private_variable, .context = &own}, expr->left);
+    HdOmpPath path = openmp_path(expr->left);
+    const HdOmpDirective *target = finder->directive->parent;
+    finder->found |=
+        !own.found ||
+        (path.variable && !path.pointer && !is_private(finder->directive, path.variable) &&
+         (is_private(target, path.variable) ||
+          openmp_clause_naming(target, CLAUSE_FIRSTPRIVATE, path.variable)));
+    return !finder->found;
+}
+
+/* Directly in `target` it binds to one thread, but its iterations may still run at once. */
+static bool deserves_threads(HdLowering *l, const HdOmpDirective *loop)
+{
+    if (!loop->parent || loop->parent->leaves != OMP_TARGET || openmp_clause(loop, CLAUSE_BIND) ||
+        !can_use_lanes(loop) || may_use_team(l, loop))
+        return false;
+    OrderFinder finder = {loop, false};
+    ast_visit_stmt(&(HdVisitor){.expr = find_scratch_write, .context = &finder}, loop->stmt->body);
+    return !finder.found;
+}
+
+static uint32_t loop_shape(HdLowering *l, const HdOmpDirective *directive)
+{
+    const HdOmpDirective *parent = directive->parent;
+    switch (openmp_loop_binding(directive)) {
+    case OMP_TEAMS:
+        return OMP_DISTRIBUTE | (may_use_team(l, directive) ? 0 : OMP_PARALLEL | OMP_FOR);
+    case OMP_PARALLEL:
+        if (parent && parent->leaves & OMP_LOOP && openmp_loop_binding(parent) == OMP_TEAMS)
+            return OMP_PARALLEL | OMP_FOR;
+        return OMP_FOR;
+    default: return deserves_threads(l, directive) ? OMP_PARALLEL | OMP_FOR : 0;
+    }
 }
 
 uint32_t lower_omp_shape(HdLowering *l, const HdOmpDirective *directive)

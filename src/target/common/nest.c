@@ -163,3 +163,13 @@ HdInst *nest_wrap_in_teams(HdFunc *fn, HdInst *parallel, HdValue count)
     nest_share_among(fn, parallel, IR_OVER_TEAMS);
     return teams;
 }
+
+bool nest_is_surely_parallel(const HdInst *workshare)
+{
+    for (const HdInst *fork = edit_enclosing_fork(workshare); fork;
+         fork = edit_enclosing_fork(fork))
+        VEC_FOR_EACH(size, &fork->args)
+            if ((*size)->op != IR_CONST || (*size)->number == 1)
+                return false;
+    return workshare->flags & (IR_OVER_TEAMS | IR_OVER_THREADS);
+}

@@ -47,6 +47,8 @@ HdValueList nest_find_own(HdFunc *fn, const HdInst *fork, HdOp op);
 bool nest_has_own_objects(const HdInst *fork);
 /* The one loop that the teams share, if its size is known before they start. */
 const HdInst *nest_find_main_loop(const HdInst *teams);
+/* A clause that could ask for one thread or team would make dependent iterations legal. */
+bool nest_is_surely_parallel(const HdInst *workshare);
 /* Adds IR_OVER_ flags to the fork's own workshares. */
 void nest_share_among(HdFunc *fn, const HdInst *fork, uint16_t whom);
 /* Spreads a parallel region's loops over new teams. */

@@ -1,6 +1,8 @@
 /* The order of the steps that bring OpenMP into SPMD form. */
 #include "target/gpu/plan.h"
 
+#include "target/common/interchange.h"
+
 bool plan_is_region(const HdGpuPlanner *p, const HdInst *inst)
 {
     if (inst->op != IR_PARALLEL || !p->fn->kernel)
@@ -104,6 +106,7 @@ static void prepare(HdGpuPlanner *p)
     }
     if (!p->fn->kernel)
         return;
+    interchange_nests(p->fn, &p->program->uses);
     OPT_RUN(p->fn, &p->program->options->opt, gpu_mark_invariant_loads);
     grid_choose(p);
     p->program->has_regions |= p->has_regions;

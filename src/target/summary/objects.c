@@ -59,6 +59,7 @@ static void use_object(HdObjects *o, HdObject *object, unsigned uses)
     unsigned added = uses & ~object->uses;
     object->uses |= added;
     o->changed |= added != 0;
+    o->reveals_loaded |= object->kind == OBJECT_LOADED && (uses & HD_USE_ESCAPES);
     if (added & HD_USE_ESCAPES)
         reveal_contents(o, object, OFFSETS_ANY);
 }

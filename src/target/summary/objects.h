@@ -48,7 +48,7 @@ typedef struct {
     HdArena *arena;
     HdPlaces unknown; /* the one place in the unknown object */
     uint32_t loaded_count;
-    bool changed;
+    bool changed, reveals_loaded;
 } HdObjects;
 
 HdObjects objects_begin(HdArena *arena);

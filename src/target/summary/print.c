@@ -107,7 +107,7 @@ static void put_summary(HdText *out, const HdFunc *kernel)
                 summary.path_count, summary.other_uses);
     for (uint32_t i = 0; i < kernel->params.count; i++)
         text_printf(out, "%u, ", summary.argument_uses[i]);
-    text_puts(out, "0}},\n");
+    text_printf(out, "0}, %u},\n", summary.reveals_loaded);
 }
 
 static int compare_names(const void *left, const void *right)

@@ -41,8 +41,9 @@ HdSummary summary_of_kernel(HdArena *arena, const HdFunc *kernel)
         if (symbol->global->is_mapped)
             add_path(arena, &paths, *it, (HdPath){.argument = -1, .variable = symbol->name});
     }
-    HdSummary summary = {kernel->symbol->name, paths.items, paths.count,
-                         traced.unknown->uses & ~HD_USE_ESCAPES, argument_uses};
+    HdSummary summary = {kernel->symbol->name, paths.items,
+                         paths.count,          traced.unknown->uses & ~HD_USE_ESCAPES,
+                         argument_uses,        traced.reveals_loaded};
     arena_free(arena_scratch(arena));
     return summary;
 }

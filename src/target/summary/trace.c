@@ -122,9 +122,11 @@ static void trace_comparison(HdTracer *t, const HdFrame *frame, const HdInst *in
     if (is_one_object(sides[0], sides[1]))
         return;
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        VEC_FOR_EACH(place, &sides[i])
+        VEC_FOR_EACH(place, &sides[i]) {
             if (place->object->kind == OBJECT_ARGUMENT)
                 place->object->uses |= HD_USE_ESCAPES;
+            t->objects.reveals_loaded |= place->object->kind == OBJECT_LOADED;
+        }
 }
 
 /* ---- Control flow and calls ---- */
@@ -369,5 +371,6 @@ HdTracedKernel trace_kernel(HdArena *arena, const HdFunc *kernel)
         for (uint32_t i = 0; i < t.shared_frames.count; i++)
             trace_frame(&t, t.shared_frames.items[i]);
     }
+    t.kernel.reveals_loaded = t.objects.reveals_loaded;
     return t.kernel;
 }

@@ -7,6 +7,7 @@ typedef struct {
     HdObject **arguments; /* per parameter; NULL unless it is a pointer */
     VEC(HdObject *) globals;
     const HdObject *unknown;
+    bool reveals_loaded;
 } HdTracedKernel;
 
 HdTracedKernel trace_kernel(HdArena *arena, const HdFunc *kernel);

@@ -7,6 +7,7 @@
  * takes. Of nested forks the innermost that gains is vectorised. */
 #include "target/cpu/plan/plan.h"
 
+#include "target/common/interchange.h"
 #include "target/cpu/vectorize/vectorize.h"
 
 enum {
@@ -404,17 +405,6 @@ static void plan_phases(HdPlanner *p)
     ir_focus_on_each(p->fn, &phases, plan_phase, p);
 }
 
-/* A clause that could ask for one thread or team would make dependent iterations legal. */
-static bool is_surely_parallel(const HdInst *workshare)
-{
-    for (const HdInst *fork = edit_enclosing_fork(workshare); fork;
-         fork = edit_enclosing_fork(fork))
-        VEC_FOR_EACH(size, &fork->args)
-            if ((*size)->op != IR_CONST || (*size)->number == 1)
-                return false;
-    return workshare->flags & (IR_OVER_TEAMS | IR_OVER_THREADS);
-}
-
 /* Static loops of one size must share out their iterations alike. */
 static bool can_reshape(HdFunc *fn, const HdInst *inst)
 {
@@ -444,6 +434,7 @@ static void reshape_nests(HdPlanner *p)
     if (p->options->opt.level == 0 ||
         ((found.own | found.called) & (USES_TEAM_NUMBERS | USES_THREAD_NUMBERS)))
         return;
+    interchange_nests(p->fn, p->uses);
     for (bool changed = true; changed;) {
         changed = false;
         for (HdInst *inst = p->fn->body.first; inst && !changed;
@@ -459,7 +450,7 @@ static void reshape_nests(HdPlanner *p)
     bool has_jammed = false;
     IR_WALK(inst, &p->fn->body)
         if (can_reshape(p->fn, inst) && p->options->variant != CPU_BASELINE &&
-            !is_short_version(p, inst) && is_surely_parallel(inst))
+            !is_short_version(p, inst) && nest_is_surely_parallel(inst))
             has_jammed |= jam_rows(p->fn, inst);
     if (has_jammed)
         opt_function(p->fn, &p->options->opt);

@@ -21,18 +21,24 @@ static bool is_zeroing(const HdInst *inst, int64_t element_size)
            ir_arg(inst, 2)->op == IR_CONST && is_multiple(ir_arg(inst, 2), element_size);
 }
 
-/* The instructions that use a pointer into `alloca`, in order. */
-static HdValueList find_users(HdFunc *fn, const HdInst *alloca)
+/* By ALLOCA: the instructions that use a pointer into it, in order. */
+static HdMap find_users(HdFunc *fn, const HdBlock *block)
 {
-    HdValueList users = {0};
-    IR_WALK(inst, alloca->block) {
-        bool uses_it = false;
-        VEC_FOR_EACH(arg, &inst->args)
-            uses_it |= (*arg)->type == IR_PTR && alias_root(*arg) == alloca;
-        if (uses_it)
-            VEC_PUSH(opt_scratch(fn), &users, inst);
+    HdArena *scratch = opt_scratch(fn);
+    HdMap by_object = {0};
+    IR_WALK(inst, block) {
+        VEC_FOR_EACH(arg, &inst->args) {
+            const HdInst *root = (*arg)->type == IR_PTR ? alias_root(*arg) : NULL;
+            if (!root || root->op != IR_ALLOCA)
+                continue;
+            HdValueList *users = map_get_pointer(&by_object, root);
+            if (!users)
+                map_put_pointer(scratch, &by_object, root, users = ARENA_NEW(scratch, HdValueList));
+            if (!users->count || VEC_LAST(users) != inst)
+                VEC_PUSH(scratch, users, inst);
+        }
     }
-    return users;
+    return by_object;
 }
 
 /* The first access, if all are of its size and at multiples of it; else NULL. */
@@ -73,22 +79,30 @@ static void interleave(HdFunc *fn, const HdValueList *users, HdIrMemory memory, 
     }
 }
 
-int64_t vectorize_interleave(HdFunc *fn, const HdInst *alloca, int64_t copies)
+static int64_t try_interleaving(HdFunc *fn, const HdMap *by_object, const HdInst *alloca,
+                                int64_t copies)
 {
-    HdValueList users = find_users(fn, alloca);
-    const HdInst *typical = typical_access(&users, alloca);
+    const HdValueList *users = map_get_pointer(by_object, alloca);
+    const HdInst *typical = users ? typical_access(users, alloca) : NULL;
     if (!typical)
         return 0;
-    interleave(fn, &users, typical->memory, copies);
+    interleave(fn, users, typical->memory, copies);
     return ir_memory_size(typical->memory);
+}
+
+int64_t vectorize_interleave(HdFunc *fn, const HdInst *alloca, int64_t copies)
+{
+    HdMap users = find_users(fn, alloca->block);
+    return try_interleaving(fn, &users, alloca, copies);
 }
 
 void vec_place_private_memory(HdFunc *fn, HdInst *simd, uint32_t lanes)
 {
+    HdMap users = find_users(fn, ir_arm(simd, 0));
     IR_FOR_EACH_INST(inst, ir_arm(simd, 0)) {
         if (inst->op != IR_ALLOCA)
             continue;
-        int64_t element_size = vectorize_interleave(fn, inst, lanes);
+        int64_t element_size = try_interleaving(fn, &users, inst, lanes);
         int64_t size = (inst->number + inst->align - 1) / inst->align * inst->align;
         HdBuilder outside = ir_builder_before(fn, simd), b = ir_builder_before(fn, inst);
         HdValue all = ir_alloca(&outside, (uint64_t)size * lanes,

@@ -34,6 +34,7 @@
 
 #include "ir/kernel.h"
 #include "ir/ops.h"
+#include "support/align.h"
 #include "support/diag.h"
 #include "support/vec.h"
 

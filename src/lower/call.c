@@ -26,7 +26,7 @@ const char *lower_called_name(const HdExpr *expr)
 
 static uint64_t slot_bytes(const HdType *type)
 {
-    return (type_size(type) + SLOT_BYTES - 1) / SLOT_BYTES * SLOT_BYTES;
+    return align_up(type_size(type), SLOT_BYTES);
 }
 
 static HdIrType result_type(HdLowering *l, const HdType *returned)
@@ -133,7 +133,7 @@ static HdValue lower_variadic_arguments(HdLowering *l, const HdExpr *call, uint3
         bool is_narrow = type_is_integer(arg->type) && type_size(arg->type) < SLOT_BYTES;
         const HdType *type = !is_narrow ? arg->type : type_basic(packs ? TYPE_INT : TYPE_LONG);
         uint64_t step = is_narrow && packs ? type_size(type) : SLOT_BYTES;
-        offset = (offset + step - 1) / step * step;
+        offset = align_up(offset, step);
         HdValue value = lower_value_as(l, arg, type);
         lower_store(l, lower_subobject(l, slots, offset, type), value);
         offset += type_size(type);

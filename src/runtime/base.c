@@ -78,7 +78,7 @@ void *runtime_allocate_lasting(size_t size)
     enum { ALIGNMENT = 64, RESERVE = 256 << 10 };
     static _Alignas(ALIGNMENT) char reserve[RESERVE];
     static atomic_size_t used;
-    size_t padded = runtime_align_up(size, ALIGNMENT), start = atomic_fetch_add(&used, padded);
+    size_t padded = align_up(size, ALIGNMENT), start = atomic_fetch_add(&used, padded);
     return start + padded <= RESERVE ? reserve + start : runtime_allocate(size);
 }
 
@@ -98,7 +98,7 @@ void runtime_expect_writes(uintptr_t begin, size_t size)
 {
     if (size < 2 * (size_t)HUGE_PAGE)
         return;
-    uintptr_t first = runtime_align_up(begin, HUGE_PAGE);
+    uintptr_t first = align_up(begin, HUGE_PAGE);
     unsigned char residence;
     if (mincore((void *)first, 1, &residence) == 0 && !(residence & 1))
         madvise((void *)first, (begin + size - first) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);

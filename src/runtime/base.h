@@ -1,6 +1,8 @@
 /* What every part of the runtime uses: names for the ABI's types, messages, and memory. */
 #pragma once
 
+#include "support/align.h"
+
 #include <heddle/abi.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -72,9 +74,3 @@ void runtime_save_code(const char *folder, const char *name, const char *suffix,
 const char *runtime_setting(const char *name);
 /* A positive number of bytes, which may end in K, M or G. Anything else ends the program. */
 size_t runtime_size_setting(const char *name, size_t if_unset);
-
-/* `alignment` is a power of two. */
-static inline uintptr_t runtime_align_up(uintptr_t value, uintptr_t alignment)
-{
-    return (value + alignment - 1) & ~(alignment - 1);
-}

@@ -72,8 +72,8 @@ cudaError_t channel_allocate(HdDevice *device, size_t size, uint64_t *address)
     if (streams_of(device))
         TRY(ON_GPU(device, allocate, MEMORY_DEVICE, size, 0, &pointer));
     else
-        pointer = (void *)device->ops->allocate(device, runtime_align_up(size, ALLOCATION_STEP),
-                                                BUFFER_ALIGN);
+        pointer =
+            (void *)device->ops->allocate(device, align_up(size, ALLOCATION_STEP), BUFFER_ALIGN);
     *address = (uintptr_t)pointer;
     return pointer ? cudaSuccess : cudaErrorMemoryAllocation;
 }

@@ -32,7 +32,7 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t 
     HdCall call = {0};
     API_REQUIRE(pitch, InvalidValue);
     size_t size;
-    *pitch = runtime_align_up(width, PITCH_ALIGNMENT);
+    *pitch = align_up(width, PITCH_ALIGNMENT);
     API_REQUIRE(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &size),
                 MemoryAllocation);
     return cudaMalloc(pointer, size);

@@ -62,7 +62,7 @@ static hd_status check_shape(const hd_kernel *kernel, hd_dim grid, hd_dim block)
 static hd_status take_shared(const hd_kernel *kernel, size_t size, uint32_t *end, uint32_t *offset)
 {
     uint64_t most = kernel->device->info.max_shared_size;
-    *offset = (uint32_t)runtime_align_up(*end, HD_OPENCL_LOCAL_ALIGN);
+    *offset = (uint32_t)align_up(*end, HD_OPENCL_LOCAL_ALIGN);
     NEED(size <= most && kernel->loaded.shared_size + *offset + size <= most, LAUNCH_SIZE,
          "'%s' would have more than the device's %" PRIu64 " bytes of shared memory",
          kernel->info.name, most);
@@ -108,7 +108,7 @@ static hd_status put_and_launch(const hd_kernel *kernel, const hd_arg *args, HdS
     uintptr_t end = (uintptr_t)(launch.arguments + metadata->args.count);
     for (uint32_t i = 0; i < metadata->args.count; i++) {
         const HdKernelArg *arg = &metadata->args.items[i];
-        void *slot = launch.arguments[i] = (void *)runtime_align_up(end, arg->align);
+        void *slot = launch.arguments[i] = (void *)align_up(end, arg->align);
         end = (uintptr_t)slot + arg->size;
         if (arg->space == ARG_SPACE_HIDDEN)
             *(HdOpenclRange *)slot = range_of(&launch);

@@ -46,7 +46,7 @@ static cl_int lay_out_arguments(cl_kernel kernel)
     size_t end = 0;
     for (uint32_t i = 0; i < count; i++) {
         const HdKernelArg *arg = &kernel->info->args.items[i];
-        kernel->arguments[i].offset = end = runtime_align_up(end, arg->align);
+        kernel->arguments[i].offset = end = align_up(end, arg->align);
         NEED(!__builtin_add_overflow(end, arg->size, &end) && end < INT32_MAX, OUT_OF_RESOURCES);
     }
     kernel->values_size = end;

@@ -152,7 +152,7 @@ static cl_int check_arguments(cl_kernel kernel, cl_device_id device)
                                    argument->buffer->context == kernel->program->context),
              INVALID_MEM_OBJECT);
         if (argument->local_size)
-            padded = runtime_align_up(padded, HD_OPENCL_LOCAL_ALIGN) + argument->local_size;
+            padded = align_up(padded, HD_OPENCL_LOCAL_ALIGN) + argument->local_size;
     }
     NEED(padded + kernel_on(kernel, device)->shared_size <= device->profile.padded_local_size,
          OUT_OF_RESOURCES);
@@ -170,7 +170,7 @@ static void take_arguments(HdLaunchCommand *launch, char *values)
         if ((launch->buffers[i] = argument->buffer))
             command_hold(&launch->command, argument->buffer);
         if (argument->local_size) {
-            uint32_t offset = runtime_align_up(launch->shared_size, HD_OPENCL_LOCAL_ALIGN);
+            uint32_t offset = align_up(launch->shared_size, HD_OPENCL_LOCAL_ALIGN);
             memcpy(launch->pointers[i], &offset, sizeof offset);
             launch->shared_size = offset + (uint32_t)argument->local_size;
         }
@@ -183,7 +183,7 @@ static cl_int make_launch(const HdRequest *request, cl_kernel kernel, HdLaunchCo
     cl_device_id device = request->queue->device;
     STEP(check_arguments(kernel, device));
     size_t count = kernel->argument_count + 1;
-    size_t head = runtime_align_up(sizeof **made + 2 * count * sizeof(void *), BUFFER_ALIGN);
+    size_t head = align_up(sizeof **made + 2 * count * sizeof(void *), BUFFER_ALIGN);
     HdLaunchCommand *launch = *made = command_new(request, head + kernel->values_size, count);
     NEED(launch, OUT_OF_HOST_MEMORY);
     launch->kernel = kernel;

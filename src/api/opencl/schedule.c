@@ -261,7 +261,7 @@ cl_int command_check(const HdRequest *request)
 
 void *command_new(const HdRequest *request, size_t size, size_t objects)
 {
-    size = runtime_align_up(size, sizeof(void *));
+    size = align_up(size, sizeof(void *));
     HdCommand *command;
     if (posix_memalign((void **)&command, BUFFER_ALIGN,
                        size + (request->wait_count + objects) * sizeof(void *)) != 0)

@@ -24,8 +24,7 @@ static char *host_of(cl_context context, HdBufferStorage *storage)
     if (device)
         channel_allocate(device->runtime, storage->size, &address);
     else
-        address =
-            (uintptr_t)aligned_alloc(BUFFER_ALIGN, runtime_align_up(storage->size, BUFFER_ALIGN));
+        address = (uintptr_t)aligned_alloc(BUFFER_ALIGN, align_up(storage->size, BUFFER_ALIGN));
     storage->owns_host = address != 0;
     return storage->host = (char *)address;
 }

@@ -6,7 +6,7 @@ enum { USUAL_ROOM = 8 << 20, WORD = sizeof(unsigned long) };
 
 size_t gpu_output_room(const char *setting)
 {
-    return runtime_align_up(runtime_size_setting(setting, USUAL_ROOM), WORD);
+    return align_up(runtime_size_setting(setting, USUAL_ROOM), WORD);
 }
 
 size_t gpu_output_size(size_t room)

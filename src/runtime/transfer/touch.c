@@ -25,8 +25,7 @@ static HdRange widen(HdRange range)
                       << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
     if (range_size(range) >= grain)
         return range;
-    return range_union(range,
-                       (HdRange){range.begin & ~(grain - 1), runtime_align_up(range.end, grain)});
+    return range_union(range, (HdRange){range.begin & ~(grain - 1), align_up(range.end, grain)});
 }
 
 /* Only the links that the range itself meets are followed beyond it, since the others may well be

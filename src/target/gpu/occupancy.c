@@ -1,6 +1,8 @@
 /* Each resource allows some number of blocks, and the scarcest decides. */
 #include "target/gpu/occupancy.h"
 
+#include "support/align.h"
+
 #include "support/vec.h"
 
 enum {
@@ -45,11 +47,6 @@ const HdMultiprocessor *gpu_multiprocessor(uint32_t sm)
     return &multiprocessors[i];
 }
 
-static uint32_t round_up(uint32_t value, uint32_t step)
-{
-    return (value + step - 1) / step * step;
-}
-
 static uint32_t blocks_by_registers(const HdMultiprocessor *chip, uint32_t warps,
                                     uint32_t registers)
 {
@@ -57,9 +54,9 @@ static uint32_t blocks_by_registers(const HdMultiprocessor *chip, uint32_t warps
         return UINT32_MAX;
     if (registers > MAX_REGISTERS)
         return 0;
-    uint32_t each_warp = round_up(registers, REGISTER_STEP) * WARP;
+    uint32_t each_warp = align_up(registers, REGISTER_STEP) * WARP;
     /* A launch is checked as if the block took as much from every scheduler. */
-    if (each_warp * round_up(warps, SCHEDULERS) > chip->block_registers)
+    if (each_warp * align_up(warps, SCHEDULERS) > chip->block_registers)
         return 0;
     uint32_t schedulers = chip->sm == 60 ? SCHEDULERS / 2 : SCHEDULERS;
     return REGISTER_FILE / schedulers / each_warp * schedulers / warps;
@@ -69,7 +66,7 @@ static uint32_t blocks_by_shared(const HdMultiprocessor *chip, uint32_t size)
 {
     if (size > chip->block_shared)
         return 0;
-    uint32_t taken = round_up(size + chip->reserved, chip->shared_step);
+    uint32_t taken = align_up(size + chip->reserved, chip->shared_step);
     return taken ? chip->shared / taken : UINT32_MAX;
 }
 
@@ -79,7 +76,7 @@ HdOccupancy gpu_occupancy(uint32_t sm, HdKernelDemand demand)
     if (!demand.threads || demand.threads > MAX_THREADS)
         return (HdOccupancy){.max_warps = chip->warps, .limits = 1u << LIMIT_WARPS};
 
-    uint32_t warps = round_up(demand.threads, WARP) / WARP;
+    uint32_t warps = align_up(demand.threads, WARP) / WARP;
     const uint32_t allowed[] = {
         [LIMIT_WARPS] = chip->warps / warps,
         [LIMIT_BLOCKS] = chip->blocks,

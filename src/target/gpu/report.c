@@ -22,7 +22,7 @@ typedef struct {
 static void add_shared(HdSurvey *s, uint64_t size, uint32_t align)
 {
     align = align ? align : 1;
-    s->shared_size = (s->shared_size + align - 1) / align * align + size;
+    s->shared_size = align_up(s->shared_size, align) + size;
 }
 
 static void survey(HdSurvey *s, const HdSymbol *symbol)

@@ -66,7 +66,7 @@ static uint64_t argument_bytes(const HdFunc *kernel)
 {
     uint64_t end = 0;
     VEC_FOR_EACH(arg, &kernel->kernel->args)
-        end = (end + arg->align - 1) / arg->align * arg->align + arg->size;
+        end = align_up(end, arg->align) + arg->size;
     return end;
 }
 

@@ -17,12 +17,12 @@ const char *ptx_object(HdPtxPrinter *p, const char *name, uint64_t size, uint32_
     /* One that is smaller than the widest access needs no more than its own size. */
     uint32_t wanted = size <= WORD ? WORD : size < WIDEST_ACCESS ? POINTER : WIDEST_ACCESS;
     return PTX_FORMAT(p, ".align %u .b8 %s[%" PRIu64 "]", align > wanted ? align : wanted, name,
-                      size ? (size + WORD - 1) / WORD * WORD : WORD);
+                      size ? align_up(size, WORD) : WORD);
 }
 
 uint64_t ptx_object_footprint(uint64_t size, uint32_t align)
 {
-    uint64_t padded = (size + WIDEST_ACCESS - 1) / WIDEST_ACCESS * WIDEST_ACCESS;
+    uint64_t padded = align_up(size, WIDEST_ACCESS);
     return padded + alignment(align) - WIDEST_ACCESS;
 }
 

@@ -170,10 +170,10 @@ static void place_object(HdPointers *p, HdShader *shader, uint32_t index)
                  (HdBank){.is_shared = class->is_shared, .word = is_wide ? IR_I64 : IR_I32});
     }
     HdBank *bank = &shader->banks.items[class->place.bank];
-    uint64_t offset = spirv_align_up(bank->size, object->align ? object->align : 1);
+    uint64_t offset = align_up(bank->size, object->align ? object->align : 1);
     object->place = (HdObjectPlace){class->place.bank, (uint32_t)offset, 0};
-    bank->size = spirv_align_up(offset + (object->size ? object->size : !object->is_dynamic),
-                                ir_type_size(bank->word));
+    bank->size = align_up(offset + (object->size ? object->size : !object->is_dynamic),
+                          ir_type_size(bank->word));
     bank->ends_in_dynamic_memory = object->is_dynamic;
 }
 

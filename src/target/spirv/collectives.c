@@ -30,7 +30,7 @@ static void own_barrier(HdBuilder *b)
 static uint64_t most_threads(const HdCollectives *c)
 {
     uint32_t bound = c->shader->described.max_threads;
-    return bound && bound < GPU_MAX_THREADS ? spirv_align_up(bound, IR_WARP_SIZE) : GPU_MAX_THREADS;
+    return bound && bound < GPU_MAX_THREADS ? align_up(bound, IR_WARP_SIZE) : GPU_MAX_THREADS;
 }
 
 static HdValue element(HdBuilder *b, HdValue array, HdValue index, int64_t size)

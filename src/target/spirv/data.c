@@ -18,9 +18,9 @@ static void place_variables(HdModule *module, HdSpirvProgram *program, HdMap *of
         if (!has_place(*symbol, with_data))
             continue;
         const HdGlobal *global = (*symbol)->global;
-        uint64_t offset = spirv_align_up(program->data_size,
-                                         global->align > MIN_ALIGN ? global->align : MIN_ALIGN);
-        program->data_size = offset + spirv_align_up(global->size ? global->size : 1, MIN_ALIGN);
+        uint64_t offset =
+            align_up(program->data_size, global->align > MIN_ALIGN ? global->align : MIN_ALIGN);
+        program->data_size = offset + align_up(global->size ? global->size : 1, MIN_ALIGN);
         map_put_pointer(module->arena, offsets, *symbol,
                         arena_copy(module->arena, &offset, sizeof offset));
         if (global->is_mapped)

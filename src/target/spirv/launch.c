@@ -43,9 +43,9 @@ static void lay_out_arguments(HdShader *shader)
         const HdKernelArg *arg = ir_is_grid_kernel(fn) ? &fn->kernel->args.items[i] : NULL;
         uint32_t size = arg ? (uint32_t)arg->size : ir_type_size(fn->params.items[i]->type);
         uint32_t align = !by_value(fn, i) ? ir_type_size(fn->params.items[i]->type) : arg->align;
-        uint32_t offset = (uint32_t)spirv_align_up(kernel->arguments_size, align);
+        uint32_t offset = (uint32_t)align_up(kernel->arguments_size, align);
         VEC_PUSH(fn->module->arena, &kernel->arguments, (HdSpirvArgument){offset, size});
-        kernel->arguments_size = (uint32_t)spirv_align_up(offset + size, WORD);
+        kernel->arguments_size = (uint32_t)align_up(offset + size, WORD);
     }
 }
 

@@ -33,11 +33,6 @@ static inline bool spirv_has(const HdSpirvTarget *target, HdSpirvFeature feature
     return target->features & feature;
 }
 
-static inline uint64_t spirv_align_up(uint64_t size, uint64_t align)
-{
-    return (size + align - 1) / align * align;
-}
-
 /* ---- calls.c: Vulkan has no stack ---- */
 
 /* A function's address becomes a number, and a call through it a choice among direct calls. */

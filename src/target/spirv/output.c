@@ -52,7 +52,7 @@ HdValue spirv_build_printf(HdBuilder *b, const HdInst *inst)
         return gpu_call_library(b, HD_GPU_PRINTF, IR_I32, &inst->args);
 
     int64_t text_offset = (int64_t)sizeof(HdGpuRecord) + SLOT * slots;
-    HdValue args[] = {ir_i64(b, text_offset + (int64_t)spirv_align_up(strlen(format) + 1, SLOT)),
+    HdValue args[] = {ir_i64(b, text_offset + (int64_t)align_up(strlen(format) + 1, SLOT)),
                       ir_i32(b, slots)};
     HdValue record = gpu_call_library(b, HD_GPU_OPEN_RECORD, IR_PTR, &(HdValueList){args, 2, 2});
     HdValue has_room = ir_binary_const(b, IR_NE, record, 0);

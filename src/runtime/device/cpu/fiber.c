@@ -193,7 +193,7 @@ static HdFiber *make_fiber(void)
     pthread_once(&once, make_stock_key);
     pthread_setspecific(stock_key, &stock); /* so that the stock is freed when the thread ends */
 
-    size_t size = STACK_SIZE - runtime_align_up(sizeof(HdFiber), 64) -
+    size_t size = STACK_SIZE - align_up(sizeof(HdFiber), 64) -
                   (size_t)(made++ % STAGGER_STEPS) * STAGGER_STEP;
     HdFiber *fiber = (HdFiber *)(bottom + size);
     fiber->memory = memory;

@@ -89,14 +89,14 @@ static void make_kept_key(void)
 /* Returns HdCpuBlock's `memory`, or NULL. */
 static char *reserve_block_memory(const HdGridRun *run)
 {
-    size_t before = runtime_align_up(run->kernel->memory_size, HD_CPU_BLOCK_ALIGN);
+    size_t before = align_up(run->kernel->memory_size, HD_CPU_BLOCK_ALIGN);
     size_t size = before + run->launch->shared_size;
     if (size >= kept.size) {
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, make_kept_key);
         pthread_setspecific(kept_key, &kept);
         free_kept(NULL);
-        size = runtime_align_up(size + 1, LEAST_BLOCK_MEMORY);
+        size = align_up(size + 1, LEAST_BLOCK_MEMORY);
         kept.begin = mmap(NULL, size, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (kept.begin == MAP_FAILED)

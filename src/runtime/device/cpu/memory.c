@@ -136,7 +136,7 @@ static HdBlock map_block(size_t size)
         mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED)
         return (HdBlock){0};
-    size_t before = runtime_align_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
+    size_t before = align_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
     if (before)
         munmap(mapped, before);
     munmap(mapped + before + size, HUGE_PAGE - before);
@@ -151,9 +151,9 @@ static void *try_to_allocate(size_t size, size_t alignment)
     if (size >= LARGE && !cpu_is_checked_by_asan()) {
         static atomic_uint turn;
         size_t stagger = (size_t)(turn++ % STAGGER_STEPS) * STAGGER_STEP;
-        offset = runtime_align_up(sizeof block + stagger, alignment);
+        offset = align_up(sizeof block + stagger, alignment);
         /* Room for any offset, so that the next array of this size fits too. */
-        size_t room = runtime_align_up(size + (size_t)STAGGER_STEPS * STAGGER_STEP, HUGE_PAGE);
+        size_t room = align_up(size + (size_t)STAGGER_STEPS * STAGGER_STEP, HUGE_PAGE);
         block = reuse_block(room);
         if (!block.begin)
             block = map_block(room);

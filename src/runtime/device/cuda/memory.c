@@ -48,7 +48,7 @@ static HdCudaBlock **kept_of_size(HdCudaPool *pool, size_t size)
 
 static bool holds(const HdCudaBlock *block, size_t size, size_t alignment)
 {
-    return runtime_align_up(block->base, alignment) + size <= block->base + block->size;
+    return align_up(block->base, alignment) + size <= block->base + block->size;
 }
 
 /* ---- The driver's blocks ---- */
@@ -159,7 +159,7 @@ uint64_t cuda_allocate(HdGpu *gpu, size_t size, size_t alignment)
         return 0;
     size += size == 0;
     /* The simulator gets tight bounds, but a narrow atomic works on the whole word around it. */
-    size = runtime_align_up(size, gpu->driver->is_simulator ? sizeof(int32_t) : DRIVER_ALIGNMENT);
+    size = align_up(size, gpu->driver->is_simulator ? sizeof(int32_t) : DRIVER_ALIGNMENT);
     HdCudaPool *pool = gpu->pool;
     HdCudaBlock *block = gpu->driver->is_forked ? NULL : take_kept(pool, size, alignment);
     if (!block)
@@ -172,7 +172,7 @@ uint64_t cuda_allocate(HdGpu *gpu, size_t size, size_t alignment)
     if (!block)
         return 0;
 
-    uint64_t address = block->address = runtime_align_up(block->base, alignment);
+    uint64_t address = block->address = align_up(block->base, alignment);
     pthread_mutex_lock(&pool->lock);
     if (!tsearch(block, &pool->in_use, compare_addresses))
         runtime_fail(runtime_current_site, "out of host memory");

@@ -172,7 +172,7 @@ static void begin_upload(HdCudaQueue *queue, uint64_t to, const void *from, size
     static const char action[] = "copy from the host";
     HdGpu *gpu = queue->gpu;
     char *staged = memcpy(queue->staging + queue->staging_used, from, size);
-    queue->staging_used += runtime_align_up(size, 16);
+    queue->staging_used += align_up(size, 16);
     cuda_check(gpu, gpu->api->MemcpyHtoDAsync(to, staged, size, queue->stream), action);
 
     pthread_mutex_lock(&gpu->lock);

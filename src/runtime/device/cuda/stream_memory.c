@@ -12,7 +12,7 @@ static CUresult try_allocate(HdGpu *gpu, HdMemoryKind kind, size_t size, unsigne
     if (kind == MEMORY_REGISTERED)
         return GPU_RESULT(gpu, MemHostRegister, *pointer, size, flags);
     /* The simulator bounds a block tightly, but a narrow atomic works on the word around it. */
-    size_t padded = size > PTRDIFF_MAX ? size : runtime_align_up(size, sizeof(int32_t));
+    size_t padded = size > PTRDIFF_MAX ? size : align_up(size, sizeof(int32_t));
     CUdeviceptr address = 0;
     CUresult result = kind == MEMORY_MANAGED
                           ? GPU_RESULT(gpu, MemAllocManaged, &address, padded, flags)

@@ -76,7 +76,7 @@ enum { ARGUMENT_ALIGNMENT = 64 };
 static size_t place_argument(size_t end, uint32_t size)
 {
     size_t alignment = (size | ARGUMENT_ALIGNMENT) & -(size | ARGUMENT_ALIGNMENT);
-    return runtime_align_up(end, alignment);
+    return align_up(end, alignment);
 }
 
 static int limit_of(HdDevice *device, enum cudaDeviceAttr attribute)
@@ -153,8 +153,7 @@ cudaError_t streams_occupancy(HdDevice *device, HdStreamKernel *kernel, int thre
     *blocks = 0;
     if (!fits(kernel, (uint32_t)threads, shared_size))
         return cudaSuccess;
-    int lanes =
-        (int)runtime_align_up((size_t)threads, (size_t)limit_of(device, cudaDevAttrWarpSize));
+    int lanes = (int)align_up((size_t)threads, (size_t)limit_of(device, cudaDevAttrWarpSize));
     int shared = (int)(kernel->grid.shared_size + shared_size);
     int most = smaller(limit_of(device, cudaDevAttrMaxBlocksPerMultiprocessor),
                        limit_of(device, cudaDevAttrMaxThreadsPerMultiProcessor) / lanes);
@@ -233,7 +232,7 @@ cudaError_t streams_launch(HdDevice *device, HdStreamKernel *kernel, const HdStr
                                   .block = {block.x, block.y, block.z},
                                   .shared_size = launch->shared_size,
                                   .arguments = work->arguments};
-    uintptr_t end = runtime_align_up((uintptr_t)(work->arguments + count), ARGUMENT_ALIGNMENT);
+    uintptr_t end = align_up((uintptr_t)(work->arguments + count), ARGUMENT_ALIGNMENT);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t size = kernel->grid.argument_sizes[i];
         end = place_argument(end, size);

@@ -297,7 +297,7 @@ static void fill_row(const HdVulkanBatch *batch, VkBuffer buffer, VkDeviceSize b
                      const HdVulkanAllocation *word)
 {
     const HdVulkanApi *api = &batch->gpu->api;
-    size_t head = smaller(runtime_align_up(begin, WORD) - begin, size);
+    size_t head = smaller(align_up(begin, WORD) - begin, size);
     size_t tail = (size - head) % WORD, body = size - head - tail;
     if (head)
         api->CmdCopyBuffer(batch->commands, word->buffer, buffer, 1,

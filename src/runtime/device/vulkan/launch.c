@@ -129,7 +129,7 @@ static VkResult run_kernel(HdRun *run)
     run->action = "compile the kernel";
     VULKAN_TRY(vulkan_find_pipeline(kernel, run->block, run->shared_size, &run->pipeline));
 
-    run->constants_size = (uint32_t)runtime_align_up(code->arguments_size, sizeof(uint32_t));
+    run->constants_size = (uint32_t)align_up(code->arguments_size, sizeof(uint32_t));
     char bytes[run->constants_size + 1];
     memset(bytes, 0, sizeof bytes);
     for (uint32_t i = 0; i < code->arguments.count; i++)

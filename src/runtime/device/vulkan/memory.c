@@ -271,14 +271,14 @@ static void give_back(HdVulkanGpu *gpu, HdVulkanBlock *block, HdSpan *span)
 static VkResult allocate(HdVulkanGpu *gpu, HdVulkanMemoryKind kind, size_t size, size_t alignment,
                          HdVulkanAllocation *allocation)
 {
-    size_t padded = runtime_align_up(size + !size, GRAIN);
+    size_t padded = align_up(size + !size, GRAIN);
     HdSpan *span = take_span(gpu, kind, padded, alignment);
     HdVulkanBlock *block = span ? span->owner : NULL;
     if (!span)
-        VULKAN_TRY(take_block(gpu, kind, runtime_align_up(padded + alignment, VULKAN_MAX_ALIGNMENT),
-                              &block));
+        VULKAN_TRY(
+            take_block(gpu, kind, align_up(padded + alignment, VULKAN_MAX_ALIGNMENT), &block));
     const HdVulkanAllocation *whole = &block->whole;
-    uint64_t address = span ? span->begin : runtime_align_up(whole->address, alignment);
+    uint64_t address = span ? span->begin : align_up(whole->address, alignment);
     VkDeviceSize offset = address - whole->address;
     *allocation = (HdVulkanAllocation){
         address, size, kind, whole->host ? whole->host + offset : NULL, whole->buffer, offset};

@@ -17,7 +17,7 @@ static uint32_t round_shared_size(const HdVulkanKernel *kernel, uint32_t size)
     uint32_t grain = SHARED_GRAIN;
     while (grain * SHARED_STEPS < size)
         grain *= 2;
-    uint32_t rounded = (uint32_t)runtime_align_up(size, grain);
+    uint32_t rounded = (uint32_t)align_up(size, grain);
     uint32_t room = kernel->program->gpu->target.shared_size - kernel->code->shared_size;
     return rounded <= room ? rounded : size;
 }

@@ -39,7 +39,7 @@ static HdSpan *find_fit(const HdSpans *spans, uint64_t size, uint64_t alignment)
     for (int class = class_of(size); class <= LAST_CLASS; class ++) {
         HdSpan *span = spans->free[class];
         for (int tried = 0; span && tried < SPANS_TRIED; tried++, span = span->next_free)
-            if (runtime_align_up(span->begin, alignment) - span->begin + size <= span->size)
+            if (align_up(span->begin, alignment) - span->begin + size <= span->size)
                 return span;
     }
     return NULL;
@@ -62,7 +62,7 @@ HdSpan *spans_take(HdSpans *spans, uint64_t size, uint64_t alignment)
     HdSpan *span = find_fit(spans, size, alignment);
     if (!span)
         return NULL;
-    uint64_t gap = runtime_align_up(span->begin, alignment) - span->begin;
+    uint64_t gap = align_up(span->begin, alignment) - span->begin;
     bool has_tail = span->size - gap > size;
     HdSpan *aligned = gap ? malloc(sizeof *aligned) : NULL;
     HdSpan *tail = has_tail ? malloc(sizeof *tail) : NULL;

@@ -70,7 +70,7 @@ VkResult vulkan_import(HdVulkanGpu *gpu, void *pointer, size_t size, HdVulkanImp
         return VK_ERROR_EXTENSION_NOT_PRESENT;
     if (size > gpu->max_allocation - 2 * alignment)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    size_t lead = (uintptr_t)pointer % alignment, whole = runtime_align_up(lead + size, alignment);
+    size_t lead = (uintptr_t)pointer % alignment, whole = align_up(lead + size, alignment);
     /* Only the pages that the range touches are known to exist. */
     if (whole != size && alignment > (size_t)getpagesize())
         return VK_ERROR_INVALID_EXTERNAL_HANDLE;

@@ -19,7 +19,7 @@ static bool is_shared_variable(const HdInst *value)
 static int64_t take_room(uint64_t *used, uint64_t size, uint32_t align)
 {
     align = align > LINE_SIZE ? align : LINE_SIZE;
-    *used = (*used + size + align - 1) / align * align;
+    *used = align_up(*used + size, align);
     return -(int64_t)*used;
 }
 
@@ -52,7 +52,7 @@ static void add_shared_sizes(HdArena *arena, HdMap *seen, const HdSymbol *symbol
     const HdGlobal *global = symbol->global;
     if (global) {
         if (global->space == GLOBAL_SHARED)
-            *size = (*size + global->align - 1) / global->align * global->align + global->size;
+            *size = align_up(*size, global->align) + global->size;
         VEC_FOR_EACH(relocation, &global->relocations)
             add_shared_sizes(arena, seen, relocation->symbol, size);
         return;
@@ -86,7 +86,7 @@ HdValue grid_new_object(HdFunc *fn, HdGridEntry *kernel, uint64_t size, uint32_t
 /* Whole warps, and a line more so that the arrays do not all meet in the same sets of the cache. */
 static uint32_t array_length(const HdGridEntry *kernel)
 {
-    return (kernel->max_threads + IR_WARP_SIZE - 1) / IR_WARP_SIZE * IR_WARP_SIZE + LINE_SIZE / 4;
+    return align_up(kernel->max_threads, IR_WARP_SIZE) + LINE_SIZE / 4;
 }
 
 HdValue grid_new_array(HdFunc *fn, HdGridEntry *kernel, uint32_t element_size)
@@ -96,7 +96,7 @@ HdValue grid_new_array(HdFunc *fn, HdGridEntry *kernel, uint32_t element_size)
 
 void grid_place_alloca(HdFunc *fn, HdGridEntry *kernel, HdInst *alloca)
 {
-    int64_t size = (alloca->number + alloca->align - 1) / alloca->align * alloca->align;
+    int64_t size = (int64_t)align_up((uint64_t)alloca->number, alloca->align);
     int64_t element_size = vectorize_interleave(fn, alloca, array_length(kernel));
     HdValue all = grid_new_object(fn, kernel, (uint64_t)size * array_length(kernel), alloca->align);
     HdBuilder b = ir_builder_before(fn, alloca);

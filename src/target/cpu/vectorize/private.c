@@ -103,7 +103,7 @@ void vec_place_private_memory(HdFunc *fn, HdInst *simd, uint32_t lanes)
         if (inst->op != IR_ALLOCA)
             continue;
         int64_t element_size = try_interleaving(fn, &users, inst, lanes);
-        int64_t size = (inst->number + inst->align - 1) / inst->align * inst->align;
+        int64_t size = (int64_t)align_up((uint64_t)inst->number, inst->align);
         HdBuilder outside = ir_builder_before(fn, simd), b = ir_builder_before(fn, inst);
         HdValue all = ir_alloca(&outside, (uint64_t)size * lanes,
                                 inst->align > VECTOR_ALIGN ? inst->align : VECTOR_ALIGN);

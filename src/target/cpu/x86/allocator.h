@@ -102,7 +102,12 @@ HdX86Reg x86_least_needed(HdX86Allocator *a, HdX86Set among);
 /* Into a register outside `locked`, unless it is in one already. */
 HdX86Reg x86_load(HdX86Allocator *a, HdX86Reg value, HdX86Set locked);
 
-/* joins.c */
+static inline HdX86Copy *x86_copies_of(const HdX86Allocator *a, const HdX86Inst *jump)
+{
+    return a->code->copies.items + jump->first_copy;
+}
+
+/* joins.c, loop_entry.c */
 void x86_allocate_jump(HdX86Allocator *a, const HdX86Inst *jump);
 void x86_allocate_label(HdX86Allocator *a, const HdX86Inst *inst);
 void x86_allocate_loop(HdX86Allocator *a, const HdX86Inst *inst);

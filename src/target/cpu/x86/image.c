@@ -2,11 +2,6 @@
 
 #include <heddle/cpu_abi.h>
 
-static uint64_t round_up(uint64_t size, uint64_t align)
-{
-    return (size + align - 1) & -align;
-}
-
 static void append_zeros(HdText *text, uint64_t count)
 {
     static const char zeros[256];
@@ -20,7 +15,7 @@ static uint32_t add_object(HdX86Image *image, HdX86Segment segment, const void *
                            uint64_t size, uint64_t align)
 {
     HdText *text = &image->segments[segment];
-    uint64_t offset = round_up(text->size, align);
+    uint64_t offset = align_up(text->size, align);
     image->align = align > image->align ? align : image->align;
     if (segment == SEGMENT_ZEROS) {
         text->size = offset + size;
@@ -235,7 +230,7 @@ bool x86_finish_image(HdText *out, HdX86Image *image, const HdCpuProgram *progra
     HdX86Place table = add_tables(image, program, entries);
     uint64_t starts[SEGMENT_COUNT + 1] = {0};
     for (int i = 0; i < SEGMENT_COUNT; i++)
-        starts[i + 1] = round_up(starts[i] + image->segments[i].size, image->align);
+        starts[i + 1] = align_up(starts[i] + image->segments[i].size, image->align);
     if (starts[SEGMENT_COUNT] > INT32_MAX)
         return false;
     HdNativeHeader header = {.size = starts[SEGMENT_COUNT],

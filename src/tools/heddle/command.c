@@ -292,6 +292,8 @@ static bool parse_own_flag(HdCommandParser *parser, const char *flag, const char
         parser->diags->allows_divergent_barriers = flag[2] == 'n';
     else if (!strcmp(flag, "-fopenmp-force-usm"))
         command->options.front.shares_memory = true;
+    else if (!strcmp(flag, "-fcpu-code") || !strcmp(flag, "-fno-cpu-code"))
+        command->defers_cpu_code = flag[2] == 'n';
     else if (!strcmp(flag, "-static-libheddle"))
         command->static_runtime = true;
     else
@@ -472,7 +474,7 @@ static void read_environment(HdCompileOptions *options, HdDiags *diags)
     options->forced_lanes = cpu_read_lanes(lanes, diags);
 }
 
-/* Sanitizers do not see the masked loads and stores of vector code. */
+/* Sanitizers do not see the masked loads and stores of vector code, nor any of native code. */
 static bool sanitizes_memory(const HdCommand *command)
 {
     VEC_FOR_EACH(arg, &command->args)
@@ -526,8 +528,11 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
     HdFrontOptions *front = &command->options.front;
     front->gnu89_inline = parser.gnu89_inline < 0 ? front->standard == 1989 : parser.gnu89_inline;
     read_environment(&command->options, diags);
-    if (!command->options.forced_lanes && sanitizes_memory(command))
-        command->options.forced_lanes = 1;
+    if (sanitizes_memory(command)) {
+        if (!command->options.forced_lanes)
+            command->options.forced_lanes = 1;
+        command->defers_cpu_code = false;
+    }
     check_combination(command, diags);
 }
 

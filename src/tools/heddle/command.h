@@ -59,6 +59,7 @@ typedef struct {
     bool no_openmp;
     const char *openmp_date;          /* for _OPENMP */
     bool static_runtime;              /* -static-libheddle */
+    bool defers_cpu_code;             /* -fno-cpu-code */
     bool has_level, has_debug_choice; /* whether any -O or -g was given */
     bool used_response_file;
     HdWords run_args;

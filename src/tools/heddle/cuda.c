@@ -1,6 +1,7 @@
 /* Takes a CUDA file to its output, with the host compiler at work while device code is made. */
 #include "compile/cuda.h"
 #include "front/lexer.h"
+#include "tools/heddle/cmath.h"
 #include "tools/heddle/driver.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@ struct HdCudaBuild {
     HdJob **pass_jobs;
     const char *rule_file; /* of -MD, or NULL */
     HdJob *compiler;       /* to assembly; NULL if it is not needed, or once that has been read */
+    bool is_lean;          /* see cmath.h */
     bool is_complete;
 };
 
@@ -53,6 +55,8 @@ static HdJob *start_preprocessor(HdDriver *driver, const HdSource *source, HdWor
         sources_add_dependency_flags(driver, source, &words);
         WORDS_ADD(driver, &words, "-MF", driver_rename(driver, output, ".d", true));
     }
+    if (source->cuda->is_lean)
+        WORDS_ADD(driver, &words, CMATH_LEAN_FLAG);
     WORDS_ADD(driver, &words, "-E", "-o", output, "-x", "c++", source->arg->text);
     return driver_start(driver, words,
                         (HdJob){.input = source->standard_input,
@@ -61,13 +65,36 @@ static HdJob *start_preprocessor(HdDriver *driver, const HdSource *source, HdWor
                                 .time = &driver->tools[TOOL_PREPROCESS]});
 }
 
-void cuda_start(HdDriver *driver, HdSource *source)
+static void start_host_pass(HdDriver *driver, HdSource *source)
 {
     HdWords words = cxx_command(driver, ARG_GENERAL | ARG_PREPROCESS);
     driver_keep_colours(driver, &words);
-    source->cuda = ARENA_NEW(driver->arena, HdCudaBuild);
     source->cuda->rule_file = sources_add_dependency_flags(driver, source, &words);
     source->preprocessor = start_preprocessor(driver, source, words, false);
+}
+
+void cuda_start(HdDriver *driver, HdSource *source)
+{
+    const char *path = source->standard_input ? source->standard_input : source->arg->text;
+    source->cuda = ARENA_NEW(driver->arena, HdCudaBuild);
+    source->cuda->is_lean = !cmath_names_std(diag_source(driver->diags, path)) &&
+                            !command_has(&driver->command, "-D__STDCPP_WANT_*");
+    start_host_pass(driver, source);
+}
+
+static bool finish_host_pass(HdDriver *driver, HdSource *source)
+{
+    HdCudaBuild *build = source->cuda;
+    bool is_fine = job_wait(source->preprocessor);
+    if (is_fine && !read_file(driver, source->preprocessor->product, &build->file.preprocessed))
+        return false;
+    if (is_fine && build->is_lean && !cmath_lean_will_do(build->file.preprocessed)) {
+        build->is_lean = false;
+        start_host_pass(driver, source);
+        return finish_host_pass(driver, source);
+    }
+    driver_show_log(driver, source->preprocessor);
+    return is_fine;
 }
 
 static bool start_passes(HdDriver *driver, HdSource *source)
@@ -199,10 +226,8 @@ bool cuda_start_host(HdDriver *driver, HdSource *source)
         file->only_arch = 10 * (int)command_ptx_target(command)->sm;
     else if (emits && command->emit == EMIT_SPIRV)
         file->only_arch = ARCH_VULKAN;
-    bool is_fine = job_wait(source->preprocessor);
-    driver_show_log(driver, source->preprocessor);
-    if (!is_fine || !read_file(driver, source->preprocessor->product, &file->preprocessed) ||
-        !sources_check_flags(driver, source) || !sources_warn_of_cxx_regions(driver, source) ||
+    if (!finish_host_pass(driver, source) || !sources_check_flags(driver, source) ||
+        !sources_warn_of_cxx_regions(driver, source) ||
         !driver_report(driver, compile_cuda_host(&driver->compiler, file)))
         return false;
     if (emits && command->emit == EMIT_HOST)

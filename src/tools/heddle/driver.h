@@ -32,6 +32,7 @@ typedef struct {
     bool host_is_gcc;
     const char *host_version; /* what --version says, once it has been asked */
     VEC(HdSource) sources;
+    HdWords rule_files; /* that -MD and -MMD write */
     HdPhaseTime tools[TOOL_COUNT];
 } HdDriver;
 
@@ -103,6 +104,8 @@ bool plain_compile(HdDriver *driver, HdSource *source);
 /* Preprocesses and translates each source. Those that need the host compiler are left running. */
 bool sources_start(HdDriver *driver);
 bool sources_finish(HdDriver *driver);
+/* After a failure. A whole make rule stays, since an older object may depend on it. */
+void sources_remove_partial_rules(HdDriver *driver);
 
 /* The host compiler for the source's language, with the user's arguments of these kinds. */
 HdWords sources_command(HdDriver *driver, const HdSource *source, unsigned kinds);

@@ -73,9 +73,9 @@ static bool start_generated(HdDriver *driver, HdImageBuild *build, const char *n
     return true;
 }
 
-/* Leaves its diagnostics in the log. Only the best variant makes remarks. */
+/* Leaves its diagnostics in the log. Only the best variant makes remarks. `more` is further C. */
 static HdCompileStatus start_variant(HdDriver *driver, HdImageBuild *build, HdBytes modules,
-                                     HdCpuVariant variant)
+                                     HdCpuVariant variant, HdBytes more)
 {
     HdCompiler *compiler = &driver->compiler;
     HdDiags quiet = {.log = {.arena = driver->arena}, .no_warnings = true};
@@ -87,9 +87,12 @@ static HdCompileStatus start_variant(HdDriver *driver, HdImageBuild *build, HdBy
     if (status != COMPILE_OK)
         return status;
 
+    HdText whole = {.arena = driver->arena};
+    text_append(&whole, more.data, more.size);
+    text_append(&whole, code.data, code.size);
     HdCpuOptions options = compile_cpu_options(&compiler->options, variant);
     const char *name = variant == CPU_AVX2 ? "heddle-avx2.c" : "heddle-baseline.c";
-    return start_generated(driver, build, name, code,
+    return start_generated(driver, build, name, text_bytes(&whole),
                            cpu_compiler_flags(driver->arena, &options, driver->host_is_gcc))
                ? COMPILE_OK
                : COMPILE_FAILED;
@@ -126,22 +129,28 @@ static HdCompileStatus start_image(HdDriver *driver, HdImageBuild *build, HdByte
     HdImageOptions image = {.modules = text_bytes(&modules), .extra_modules = extra};
     *build = (HdImageBuild){0};
 
-    for (int variant = link_best_variant(); variant >= CPU_BASELINE; variant--) {
-        HdCompileStatus status = start_variant(driver, build, text_bytes(&modules), variant);
-        if (status != COMPILE_OK)
-            return status;
-        image.has_variant[variant] = true;
-    }
+    bool carries_code = !driver->command.defers_cpu_code;
+    image.has_variant[CPU_BASELINE] = image.has_variant[link_best_variant()] = carries_code;
     HdBytes code;
-    HdCompileStatus status = generate_gpu_code(driver, text_bytes(&modules), &image.gpu_code);
+    HdCompileStatus status = COMPILE_OK;
+    if (!carries_code) /* for its diagnostics alone */
+        status = compile_native(&driver->compiler, image.modules, &code);
+    else if (link_best_variant() != CPU_BASELINE)
+        status = start_variant(driver, build, image.modules, link_best_variant(), (HdBytes){0});
     if (status == COMPILE_OK)
-        driver_remark_occupancy(driver, text_bytes(&modules));
+        status = generate_gpu_code(driver, image.modules, &image.gpu_code);
+    if (status == COMPILE_OK)
+        driver_remark_occupancy(driver, image.modules);
     if (status == COMPILE_OK)
         status = compile_image(&driver->compiler, &image, &code);
-    if (status == COMPILE_OK &&
-        !start_generated(driver, build, "heddle-image.c", code, (const char *const[]){NULL}))
-        return COMPILE_FAILED;
-    return status;
+    if (status != COMPILE_OK)
+        return status;
+    /* One file with the baseline version saves a run of the host compiler. */
+    if (carries_code)
+        return start_variant(driver, build, image.modules, CPU_BASELINE, code);
+    return start_generated(driver, build, "heddle-image.c", code, (const char *const[]){NULL})
+               ? COMPILE_OK
+               : COMPILE_FAILED;
 }
 
 static bool finish_image(HdDriver *driver, HdImageBuild *build)

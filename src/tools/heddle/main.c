@@ -30,6 +30,7 @@ static const char help[] =
     "                         Say what was vectorised, or which copies move, at source lines\n"
     "  -Rpass-missed=vectorize|transfer\n"
     "                         Say what was not, and why\n"
+    "  -fno-cpu-code          Link faster: the CPU's code is made when the program runs\n"
     "  -static-libheddle      Put the runtime into the program\n"
     "  -ftime-report          Show the time that each phase took\n"
     "  -v                     Show the commands that are run\n"
@@ -264,8 +265,10 @@ static int perform(HdDriver *driver)
     bool is_built = build(driver, program);
     if (command->time_report)
         report_times(driver);
-    if (!is_built)
+    if (!is_built) {
+        sources_remove_partial_rules(driver);
         return FAILURE;
+    }
     return command->run ? run_program(driver, program) : 0;
 }
 

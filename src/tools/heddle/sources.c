@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_language(const HdSource *source, const char *language)
 {
@@ -61,7 +62,21 @@ const char *sources_add_dependency_flags(HdDriver *driver, const HdSource *sourc
     if (!command_has(command, "-MT*") && !command_has(command, "-MQ*"))
         WORDS_ADD(driver, words, "-MQ",
                   command->output ? command->output : driver_rename(driver, path, ".o", false));
+    VEC_PUSH(driver->arena, &driver->rule_files, file);
     return file;
+}
+
+void sources_remove_partial_rules(HdDriver *driver)
+{
+    VEC_FOR_EACH(file, &driver->rule_files) {
+        struct stat status;
+        if (lstat(*file, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        HdBytes rule = text_read_file(driver->arena, *file);
+        if (rule.data &&
+            (rule.size < 2 || rule.data[rule.size - 1] != '\n' || rule.data[rule.size - 2] == '\\'))
+            unlink(*file);
+    }
 }
 
 void sources_add_auxiliary_names(HdDriver *driver, const HdSource *source, HdWords *words)

@@ -24,8 +24,9 @@ HdCpuBackend cpu_backend(void);
 
 /* ---- jit.c ---- */
 
-/* Gives a program's image native code, once. A failure stops the program. */
-void cpu_replace_carried_code(HdImage *image);
+/* Gives a program's image code, once, if it has none or HEDDLE_CPU_BACKEND wants it replaced. A
+ * failure stops the program. */
+void cpu_complete_image(HdImage *image);
 
 /* ---- memory.c ---- */
 

@@ -150,8 +150,7 @@ static void copy(HdDevice *device, HdDirection direction, uint64_t to, uint64_t 
 static const HdCpuCode *code_of(HdImage *image)
 {
     static const HdCpuCode none;
-    if (backend == CPU_BACKEND_ALWAYS_NATIVE)
-        cpu_replace_carried_code(image);
+    cpu_complete_image(image);
     if (uses_avx2 && image->__cpu_avx2)
         return image->__cpu_avx2;
     return image->__cpu_baseline ? image->__cpu_baseline : &none;

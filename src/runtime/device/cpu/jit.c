@@ -70,24 +70,27 @@ static HdCompileStatus generate_natively(HdCompiler *compiler, HdImage *image, H
 
 static HdCompileStatus replace_code(HdCompiler *compiler, void *image)
 {
-    return generate_natively(compiler, image, &(HdMapping){0});
+    return cpu_backend() == CPU_BACKEND_CC ? cpu_generate_with_cc(compiler, image)
+                                           : generate_natively(compiler, image, &(HdMapping){0});
 }
 
 /* An image without a baseline version has only native code. */
-void cpu_replace_carried_code(HdImage *image)
+void cpu_complete_image(HdImage *image)
 {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     HdArena arena = {0};
     HdDiags diags = {.log = {.arena = &arena}, .no_warnings = true};
     HdCompiler compiler = {&arena, &diags, .options = {.level = image->__level}};
     pthread_mutex_lock(&mutex);
-    bool is_due = image->__cpu_baseline && jit_modules_of(image).size;
+    bool is_due =
+        jit_modules_of(image).size &&
+        (image->__cpu_baseline ? cpu_backend() == CPU_BACKEND_ALWAYS_NATIVE : !image->__cpu_avx2);
     HdCompileStatus status = is_due ? jit_run(&compiler, replace_code, image) : COMPILE_OK;
-    if (is_due && status == COMPILE_OK)
+    if (is_due && status == COMPILE_OK && cpu_backend() != CPU_BACKEND_CC)
         image->__cpu_baseline = NULL;
     pthread_mutex_unlock(&mutex);
     if (status != COMPILE_OK)
-        runtime_fail(runtime_current_site, "cannot make native code for the CPU:\n%s",
+        runtime_fail(runtime_current_site, "cannot make code for the CPU:\n%s",
                      status == COMPILE_OUT_OF_MEMORY ? "out of host memory"
                                                      : text_string(&diags.log));
     arena_free(&arena);

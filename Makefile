@@ -4,10 +4,13 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 PREFIX ?= /usr/local
 STRESS_COUNT ?= 100000
+FUZZ_SECONDS ?= 60
+FUZZ_HARNESSES ?= preprocessor parser ir ptx
+FUZZ_CC ?= clang-14
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run install deb test lint bench stress gpu-check clean test-packages
+.PHONY: all run install deb test lint bench stress fuzz gpu-check clean test-packages
 .NOTPARALLEL:
 
 all:
@@ -53,6 +56,13 @@ stress: all
 	    GLIBC_TUNABLES=glibc.malloc.tcache_count=0 \
 	        $$build/tests/compile-stress $$way $(STRESS_COUNT) 1 || exit; \
 	done; done
+
+fuzz: all
+	@scripts/install-packages fuzz
+	cmake -B $(BUILD)/fuzzing -DCMAKE_C_COMPILER=$(FUZZ_CC) -DHEDDLE_FUZZ=ON -DHEDDLE_WERROR=OFF
+	cmake --build $(BUILD)/fuzzing --parallel $(JOBS) --target $(FUZZ_HARNESSES:%=fuzz-%)
+	python3 -B fuzz/run.py --build $(BUILD) --fuzz-build $(BUILD)/fuzzing \
+	    --seconds $(FUZZ_SECONDS) $(FUZZ_HARNESSES)
 
 # It installs nothing, and takes a build that is already there as it is, since that may have been
 # made on another machine.

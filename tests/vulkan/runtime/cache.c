@@ -5,6 +5,7 @@
 // RUN: (%mocked %t && %mocked %validated %t && ls %t.cache/new/heddle/vulkan && entry=$(ls %t.cache/new/heddle/vulkan/*) && \
 // RUN:  printf spoilt | dd of=$entry bs=1 seek=30 conv=notrunc status=none && %mocked %t && %mocked %t && \
 // RUN:  truncate -s 30 $entry && %mocked %t && %mocked XDG_CACHE_HOME=$entry %t && \
+// RUN:  rm $entry && mkdir $entry && %mocked %t && %mocked %t && \
 // RUN:  %mocked HEDDLE_VULKAN_WITHOUT=cache %t) | grep -v submit | FileCheck %s
 // CHECK: cache of 0 bytes
 // CHECK-NEXT: cache of {{[1-9][0-9]*}} bytes
@@ -13,6 +14,8 @@
 // CHECK-NEXT: cache of {{[1-9][0-9]*}} bytes
 // CHECK-NEXT: cache of 0 bytes
 // CHECK-NEXT: cache of 0 bytes
+// CHECK-NEXT: cache of 0 bytes
+// CHECK-NEXT: cache of {{[1-9][0-9]*}} bytes
 // CHECK-NOT: cache
 // clang-format on
 int main(void)

@@ -29,7 +29,9 @@ static bool find_path(uint64_t key, char path[PATH_MAX])
 void *vulkan_cache_read(uint64_t key, size_t *size)
 {
     char path[PATH_MAX];
-    FILE *file = find_path(key, path) ? fopen(path, "re") : NULL;
+    struct stat status;
+    bool is_file = find_path(key, path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *file = is_file ? fopen(path, "re") : NULL;
     *size = 0;
     if (!file)
         return NULL;
@@ -71,6 +73,7 @@ void vulkan_cache_write(uint64_t key, const void *bytes, size_t size)
     HdEntryHeader header = {key, size, hash_bytes(bytes, size)};
     bool is_written = write(file, &header, sizeof header) == sizeof header &&
                       write(file, bytes, size) == (ssize_t)size;
+    rmdir(path); /* renaming replaces anything but a folder */
     if (close(file) != 0 || !is_written || rename(draft, path) != 0)
         unlink(draft);
 }

@@ -1,14 +1,22 @@
 #include "compile/hosted.h"
 
+#include "compile/stack.h"
+
 #include <fenv.h>
 #include <locale.h>
 
-/* Apart from its caller, whose variables would be indeterminate after the jump. */
-static HdCompileStatus run_guarded(HdCompiler *compiler, HdCompileStep *step, void *context)
+typedef struct {
+    HdCompiler *compiler;
+    HdCompileStep *step;
+    void *context;
+} HdHostedCall;
+
+static HdCompileStatus run_guarded(void *context)
 {
-    if (setjmp(*compiler->arena->out_of_memory))
+    const HdHostedCall *call = context;
+    if (setjmp(*call->compiler->arena->out_of_memory))
         return COMPILE_OUT_OF_MEMORY;
-    return step(compiler, context);
+    return call->step(call->compiler, call->context);
 }
 
 /* Numbers must be read, folded and printed as at build time, whatever the program has chosen; and
@@ -25,7 +33,8 @@ HdCompileStatus compile_run_hosted(HdCompiler *compiler, HdCompileStep *step, vo
     jmp_buf out_of_memory, *outer = compiler->arena->out_of_memory;
     compiler->arena->out_of_memory = &out_of_memory;
 
-    HdCompileStatus status = run_guarded(compiler, step, context);
+    HdCompileStatus status =
+        compile_on_deep_stack(run_guarded, &(HdHostedCall){compiler, step, context});
 
     compiler->arena->out_of_memory = outer;
     fesetenv(&programs_floats);

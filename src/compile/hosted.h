@@ -5,6 +5,6 @@
 
 typedef HdCompileStatus HdCompileStep(HdCompiler *compiler, void *context);
 
-/* The step has the locale and the floating-point environment of a fresh process, and may run out of
- * memory in the compiler's arena. */
+/* The step has the locale, the floating-point environment and the room on its stack of a fresh
+ * process, and may run out of memory in the compiler's arena. */
 HdCompileStatus compile_run_hosted(HdCompiler *compiler, HdCompileStep *step, void *context);

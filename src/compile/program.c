@@ -60,7 +60,8 @@ static bool names_cpu(const HdCompileOptions *options)
 
 static HdOptOptions opt_options(const HdCompileOptions *options)
 {
-    return (HdOptOptions){options->level, options->verify, true, options->skipped_passes};
+    return (HdOptOptions){options->level, options->verify, true,
+                          .skipped = options->skipped_passes};
 }
 
 HdCpuOptions compile_cpu_options(const HdCompileOptions *options, HdCpuVariant variant)
@@ -167,9 +168,27 @@ static void keep_exported_functions(HdModule *module)
     *symbol->global = list;
 }
 
+/* Others find these by name, so it cannot be respelled. nvcc refuses them too. */
+static void check_public_names(HdStage *stage, const HdModule *module)
+{
+    VEC_FOR_EACH(it, &module->symbols) {
+        const HdSymbol *symbol = *it;
+        bool is_public = symbol->func ? symbol->func->kernel != NULL : symbol->global->is_mapped;
+        is_public |= stage->options->relocatable_device_code &&
+                     (symbol->linkage == SYMBOL_EXPORTED || symbol->linkage == SYMBOL_UNDEFINED);
+        const char *at = symbol->name;
+        while (is_public && (int8_t)*at > 0)
+            at++;
+        if (is_public && *at)
+            diag_error(stage->diags, symbol->loc,
+                       "'%s' needs a name in PTX, which allows only ASCII", symbol->source_name);
+    }
+}
+
 HdCompileStatus compile_standalone_ptx(HdStage *stage, HdModule *module, const HdPtxTarget *target)
 {
     bool is_relocatable = stage->options->relocatable_device_code;
+    check_public_names(stage, module);
     if (is_relocatable)
         keep_exported_functions(module);
     if (!ir_link_needed(module, stage->diags, compile_device_library))

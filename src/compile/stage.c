@@ -1,5 +1,14 @@
 #include "compile/stage.h"
 
+#include "compile/stack.h"
+
+typedef struct {
+    HdStage *stage;
+    HdStageBody *body;
+    const void *input;
+    HdBytes *output;
+} HdStageCall;
+
 const char *compile_phase_name(HdPhase phase)
 {
     static const char *const names[PHASE_COUNT] = {
@@ -35,15 +44,15 @@ HdBytes compile_keep(HdStage *stage, HdBytes bytes)
     return (HdBytes){arena_strndup(stage->compiler->arena, bytes.data, bytes.size), bytes.size};
 }
 
-/* Apart from its caller, whose variables would be indeterminate after the jump. */
-static HdCompileStatus run_guarded(HdStage *stage, HdStageBody *body, const void *input,
-                                   HdBytes *output)
+static HdCompileStatus run_guarded(void *context)
 {
+    const HdStageCall *call = context;
+    HdStage *stage = call->stage;
     if (setjmp(*stage->arena->out_of_memory))
         return COMPILE_OUT_OF_MEMORY;
-    HdCompileStatus status = body(stage, input);
+    HdCompileStatus status = call->body(stage, call->input);
     if (status == COMPILE_OK)
-        *output = compile_keep(stage, stage->output);
+        *call->output = compile_keep(stage, stage->output);
     return status;
 }
 
@@ -62,7 +71,8 @@ HdCompileStatus compile_run_stage(HdCompiler *compiler, HdStageBody *body, const
     *output = (HdBytes){"", 0};
 
     compiler->arena->out_of_memory = &out_of_memory;
-    HdCompileStatus status = run_guarded(&stage, body, input, output);
+    HdCompileStatus status =
+        compile_on_deep_stack(run_guarded, &(HdStageCall){&stage, body, input, output});
     compiler->arena->out_of_memory = outer;
     arena_free(&scratch);
     return status;

@@ -1,7 +1,7 @@
-/* Classes of source characters, and UTF-8. None depends on the locale. */
+/* Classes of source characters. None depends on the locale. */
 #pragma once
 
-#include "support/text.h"
+#include "support/utf8.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,6 +33,5 @@ static inline unsigned char_digit_value(char c)
 
 /* The length of the universal character name at `text`, or 0 if there is no valid one. */
 size_t char_read_universal(const char *text, uint32_t *code_point);
-/* The length of the sequence at `text`. A byte that starts none stands for itself. */
-size_t char_read_utf8(const char *text, uint32_t *code_point);
-void char_put_utf8(HdText *text, uint32_t code_point);
+/* The first character beyond ASCII that no identifier may have, or NULL. */
+const char *char_find_stray(const char *word);

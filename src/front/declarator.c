@@ -164,6 +164,15 @@ static HdParameters *parse_parameters(HdParser *p)
     return parameters;
 }
 
+void declarator_add_parameter(HdParser *p, HdType *function, const HdType *type)
+{
+    VEC_PUSH(p->arena, &function->params, type);
+    if (function->weight <= AST_MAX_TYPE_WEIGHT)
+        function->weight += type->weight;
+    if (type->depth >= function->depth)
+        function->depth = (uint16_t)(type->depth + 1);
+}
+
 static const HdType *apply_function(HdParser *p, const HdStep *step, const HdType *result)
 {
     if (result->kind == TYPE_ARRAY || result->kind == TYPE_FUNCTION) {
@@ -175,14 +184,8 @@ static const HdType *apply_function(HdParser *p, const HdStep *step, const HdTyp
     function->has_prototype = step->parameters->has_prototype;
     if (!function->has_prototype)
         return function;
-    VEC_FOR_EACH(parameter, &step->parameters->decls) {
-        const HdType *type = (*parameter)->type;
-        VEC_PUSH(p->arena, &function->params, type);
-        if (function->weight <= AST_MAX_TYPE_WEIGHT)
-            function->weight += type->weight;
-        if (type->depth >= function->depth)
-            function->depth = (uint16_t)(type->depth + 1);
-    }
+    VEC_FOR_EACH(parameter, &step->parameters->decls)
+        declarator_add_parameter(p, function, (*parameter)->type);
     return function;
 }
 

@@ -143,6 +143,7 @@ HdDeclarator parse_declarator(HdParser *p, const HdSpecifiers *specifiers, HdDec
 const HdType *parse_evaluated_type_name(HdParser *p);
 /* False, and the parse ends, if the type is too large for code to recurse over. */
 bool declarator_check_size(HdParser *p, const HdType *type, HdLoc loc);
+void declarator_add_parameter(HdParser *p, HdType *function, const HdType *type);
 /* Arrays and functions become pointers. */
 const HdType *declarator_adjust_parameter(HdParser *p, const HdType *type);
 /* Applies the attributes that only a typedef or a type name gives to the type itself. */

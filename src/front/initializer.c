@@ -2,6 +2,8 @@
 #include "front/check.h"
 #include "front/constant.h"
 
+#include <string.h>
+
 enum { MOST_ITEMS = 1 << 24 };
 
 typedef struct {
@@ -113,6 +115,13 @@ static void repeat_items(HdFilling *f, uint32_t first, const HdRepeats *repeats)
         if (end > first && repeat->count > (MOST_ITEMS - (int64_t)first) / (end - first)) {
             parser_give_up(p, p->token->loc, "the number of values in this list", MOST_ITEMS);
             return;
+        }
+        /* Growing by steps would take several times the memory. */
+        uint32_t needed = first + (end - first) * (uint32_t)repeat->count;
+        if (end > first && needed / 2 > f->init->items.capacity) {
+            HdInitItem *items = ARENA_ARRAY(p->arena, HdInitItem, needed);
+            f->init->items.items = memcpy(items, f->init->items.items, end * sizeof *items);
+            f->init->items.capacity = needed;
         }
         for (int64_t copy = 1; end > first && copy < repeat->count; copy++) {
             for (uint32_t i = first; i < end; i++) {
@@ -373,8 +382,11 @@ static void finish(HdParser *p, HdDecl *decl, HdInit *init, int64_t length)
         !is_the_hosts) {
         VEC_FOR_EACH(item, &init->items) {
             HdConstant constant;
-            if (type_is_scalar(item->type) && !item->bit_field &&
-                constant_evaluate(item->value, &constant))
+            if (!type_is_scalar(item->type) || item->bit_field)
+                continue;
+            if (item > init->items.items && item[-1].value == item->value)
+                item->constant = item[-1].constant;
+            else if (constant_evaluate(item->value, &constant))
                 item->constant = arena_copy(p->arena, &constant, sizeof constant);
         }
     }

@@ -67,10 +67,11 @@ static void enter_file(Lexer *lexer, const char *name, bool is_system)
 static const char *source_line(Lexer *lexer, SourceFile *file, uint32_t line)
 {
     if (!file->lines.count) {
-        const char *at = diag_source(lexer->diags, file->name).data;
+        HdBytes text = diag_source(lexer->diags, file->name);
+        const char *at = text.data, *end = at + text.size;
         do
             VEC_PUSH(lexer->arena, &file->lines, at);
-        while ((at = strchr(at, '\n')) && *++at);
+        while ((at = memchr(at, '\n', (size_t)(end - at))) && ++at < end);
     }
     return line - 1 < file->lines.count ? file->lines.items[line - 1] : "";
 }
@@ -200,6 +201,20 @@ static bool lex_prefixed_literal(Lexer *lexer, const char *quote)
     return true;
 }
 
+static void add_stray_word(Lexer *lexer, const char *end, const HdName *name)
+{
+    const char *stray = char_find_stray(name->text);
+    uint32_t c;
+    add_invalid_token(lexer, end,
+                      utf8_is_really_utf16((HdBytes){stray, strlen(stray)}) ? DIAG_UTF16
+                      : utf8_read(stray, &c) > 1
+                          ? arena_printf(lexer->arena, "stray U+%04X in program", c)
+                          : arena_printf(lexer->arena,
+                                         "stray '\\%o' in program; only comments and literals may "
+                                         "hold text that is not UTF-8",
+                                         c));
+}
+
 static void lex_word_with_escapes(Lexer *lexer)
 {
     HdText word = {.arena = lexer->arena};
@@ -208,7 +223,7 @@ static void lex_word_with_escapes(Lexer *lexer)
         uint32_t code_point;
         size_t length = char_read_universal(end, &code_point);
         if (length) {
-            char_put_utf8(&word, code_point);
+            utf8_put(&word, code_point);
             end += length;
         } else if (char_is_word(*end)) {
             text_putc(&word, *end++);
@@ -216,10 +231,13 @@ static void lex_word_with_escapes(Lexer *lexer)
             break;
         }
     }
-    if (word.size)
-        add_token(lexer, TOKEN_IDENTIFIER, end, names_intern(lexer->names, word.data, word.size));
-    else
+    HdName *name = word.size ? names_intern(lexer->names, word.data, word.size) : NULL;
+    if (!name)
         add_invalid_token(lexer, end + 1, "stray '\\' in program");
+    else if (name->kind == TOKEN_INVALID)
+        add_stray_word(lexer, end, name);
+    else
+        add_token(lexer, TOKEN_IDENTIFIER, end, name);
 }
 
 static void lex_word(Lexer *lexer)
@@ -231,7 +249,10 @@ static void lex_word(Lexer *lexer)
         lex_word_with_escapes(lexer);
     } else if ((*end != '"' && *end != '\'') || !lex_prefixed_literal(lexer, end)) {
         HdName *name = names_intern(lexer->names, lexer->at, (size_t)(end - lexer->at));
-        add_token(lexer, name->kind, end, name);
+        if (name->kind == TOKEN_INVALID)
+            add_stray_word(lexer, end, name);
+        else
+            add_token(lexer, name->kind, end, name);
     }
 }
 

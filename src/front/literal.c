@@ -117,7 +117,7 @@ static void put_unit(HdEncoder *encoder, uint32_t unit)
 static void put_code_point(HdEncoder *encoder, uint32_t code_point)
 {
     if (encoder->unit_size == 1) {
-        char_put_utf8(&encoder->bytes, code_point);
+        utf8_put(&encoder->bytes, code_point);
     } else if (encoder->unit_size == 2 && code_point > 0xFFFF) {
         put_unit(encoder, 0xD800 | (code_point - 0x10000) >> 10);
         put_unit(encoder, 0xDC00 | (code_point & 0x3FF));
@@ -133,7 +133,7 @@ static const char *put_source_character(HdEncoder *encoder, const char *at)
         return at + 1;
     }
     uint32_t code_point;
-    at += char_read_utf8(at, &code_point);
+    at += utf8_read(at, &code_point);
     put_code_point(encoder, code_point);
     return at;
 }

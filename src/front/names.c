@@ -1,4 +1,5 @@
 /* The table of identifiers and keywords. */
+#include "front/characters.h"
 #include "front/lexer.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ HdName *names_intern(HdNames *names, const char *text, size_t length)
     if (!*slot) {
         HdName *name = ARENA_NEW(names->arena, HdName);
         name->text = arena_strndup(names->arena, text, length);
-        name->kind = TOKEN_IDENTIFIER;
+        name->kind = char_find_stray(name->text) ? TOKEN_INVALID : TOKEN_IDENTIFIER;
         *slot = name;
     }
     return *slot;

@@ -154,7 +154,10 @@ void parser_expect_semicolon(HdParser *p)
 
 void parser_give_up(HdParser *p, HdLoc loc, const char *what, int limit)
 {
-    parser_error(p, loc, "%s exceeds the limit of %d", what, limit);
+    if (p->grammar && !p->stuck_at)
+        p->grammar->give_up(p, loc, what, limit);
+    else
+        parser_error(p, loc, "%s exceeds the limit of %d", what, limit);
     get_stuck(p, last_token(p));
 }
 

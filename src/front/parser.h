@@ -18,6 +18,7 @@ typedef struct {
     HdExpr *(*expression)(HdParser *), *(*assignment)(HdParser *), *(*conditional)(HdParser *);
     const HdType *(*type_name)(HdParser *);
     HdStmt *(*statement)(HdParser *); /* NULL leaves this one to C's rule */
+    void (*give_up)(HdParser *, HdLoc, const char *what, int limit);
 } HdGrammar;
 
 struct HdParser {

@@ -42,13 +42,21 @@ static bool takes_range(const HdLowering *l, const HdDecl *function)
 
 /* ---- The callee ---- */
 
+/* Where nothing has called the function, its definition is left to report an unsupported type. */
+static const HdType *in_signature(const HdLowering *l, const HdType *type)
+{
+    return l->reach || lower_is_supported(type)
+               ? type
+               : type_basic(type_is_floating(type) ? TYPE_DOUBLE : TYPE_LONG);
+}
+
 static void add_parameters(HdLowering *l, HdFunc *fn, const HdDecl *function)
 {
     if (lower_is_aggregate(function->type->base))
         ir_add_func_param(fn, IR_PTR);
     if (function->body) {
         VEC_FOR_EACH(parameter, &function->params)
-            ir_add_func_param(fn, lower_type(l, (*parameter)->type));
+            ir_add_func_param(fn, lower_type(l, in_signature(l, (*parameter)->type)));
     } else {
         VEC_FOR_EACH(type, &function->type->params)
             ir_add_func_param(fn, lower_type(l, *type));
@@ -59,7 +67,7 @@ static void add_parameters(HdLowering *l, HdFunc *fn, const HdDecl *function)
 
 HdFunc *lower_add_function(HdLowering *l, const char *name, const HdDecl *decl)
 {
-    HdFunc *fn = ir_add_func(l->module, name, result_type(l, decl->type->base));
+    HdFunc *fn = ir_add_func(l->module, name, result_type(l, in_signature(l, decl->type->base)));
     add_parameters(l, fn, decl);
     return fn;
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LARGEST_INITIALISED = 1 << 28 };
+
 typedef struct {
     HdLowering *l;
     HdGlobal *global;
@@ -187,7 +189,9 @@ void lower_static_data(HdLowering *l, HdGlobal *global, const HdType *type, cons
         return;
     if (global->size < init->extent)
         global->size = init->extent;
-    if (is_all_zeros(init))
+    if (is_all_zeros(init) ||
+        !lower_is_within(l, global->size, "the size of this initialised object, in bytes,",
+                         LARGEST_INITIALISED))
         return;
 
     HdDataWriter writer = {.l = l, .global = global, .bytes = arena_alloc(l->arena, global->size)};

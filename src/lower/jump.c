@@ -3,6 +3,9 @@
 
 #include <assert.h>
 
+/* Each is a BLOCK inside the last, so this leaves some of IR_MAX_NESTING for other constructs. */
+enum { MOST_LANDINGS = 4000 };
+
 /* Statements that a backward jump repeats, or else just one. */
 typedef struct {
     HdRun run;
@@ -115,6 +118,8 @@ static bool is_entered_from_outside(const HdLowering *l, HdRun run, uint32_t beg
 
 static HdInst *open_landing(HdLowering *l, HdRun run)
 {
+    lower_is_within(l, l->flow->landings.count + 1,
+                    "the number of cases and labels that jumps can reach here", MOST_LANDINGS);
     HdInst *block = lower_open(l, IR_BLOCK);
     VEC_PUSH(l->arena, &l->flow->landings,
              (HdLanding){block, run.items[0], node_at(l, run, 0)->begin, end_of(l, run)});
@@ -209,7 +214,7 @@ static void lower_groups(HdLowering *l, const HdGroupList *groups)
         }
         if (!lower_is_reachable(l))
             declare_skipped(l, group->run);
-        else if (group->repeats)
+        else if (group->repeats && !l->has_passed_limit)
             lower_repeated(l, group->run);
         else
             lower_stmt(l, group->run.items[0]);
@@ -284,7 +289,8 @@ void lower_switch(HdLowering *l, HdStmt *stmt)
     HdGroupList groups = split_into_groups(l, statements_of(&stmt->body), false);
     bool is_entered = flow_is_entered(l->flow, stmt) || flow_node(l->flow, stmt)->is_reentered;
     open_groups(l, &groups, is_entered, true);
-    lower_case_tests(l, stmt, exit);
+    if (!l->has_passed_limit)
+        lower_case_tests(l, stmt, exit);
 
     VEC_PUSH(l->arena, &l->flow->exits, (HdExit){stmt, exit, NULL});
     lower_groups(l, &groups);

@@ -82,10 +82,14 @@ static void lower_if(HdLowering *l, HdStmt *stmt)
 
 /* ---- Loops ---- */
 
+/* The optimiser takes time in the cube of the depth. */
+enum { DEEPEST_LOOP = 256 };
+
 static void lower_iteration(HdLowering *l, HdStmt *loop, HdInst *on_break)
 {
     HdInst *block = lower_open(l, IR_BLOCK);
     VEC_PUSH(l->arena, &l->flow->exits, (HdExit){loop, on_break, block});
+    lower_is_within(l, l->flow->exits.count, "the depth of loops", DEEPEST_LOOP);
     lower_stmt(l, loop->body);
     l->flow->exits.count--;
     lower_leave_arm(l, block, NULL);
@@ -263,6 +267,8 @@ void lower_stmt(HdLowering *l, HdStmt *stmt)
 {
     HdLoc outer = l->b.loc;
     l->b.loc = stmt->loc;
+    if (!lower_has_room(l))
+        return;
     const HdFlowNode *node = flow_node(l->flow, stmt);
     /* A label clears the variable only if it exists by then. */
     if (!flow_is_label(stmt) && (node->is_reentered || node->last_source))

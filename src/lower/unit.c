@@ -39,6 +39,21 @@ void lower_error(HdLowering *l, HdLoc loc, const char *format, ...)
     explain_reach(l);
 }
 
+bool lower_is_within(HdLowering *l, uint64_t amount, const char *what, uint32_t limit)
+{
+    if (amount > limit && !l->has_passed_limit)
+        lower_error(l, l->b.loc, "%s exceeds the limit of %u", what, limit);
+    l->has_passed_limit |= amount > limit;
+    return !l->has_passed_limit;
+}
+
+bool lower_has_room(HdLowering *l)
+{
+    enum { MOST_VALUES = 1 << 21 };
+    return lower_is_within(l, l->b.fn->value_count, "the number of operations in this function",
+                           MOST_VALUES);
+}
+
 void lower_unsupported(HdLowering *l, HdLoc loc, const char *what)
 {
     lower_error(l, loc, "%s is not supported in device code", what);

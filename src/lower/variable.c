@@ -5,6 +5,7 @@
 
 /* An initialiser of more constants than this is copied from a table. */
 enum { MOST_CONSTANTS_STORED = 16 };
+enum { LARGEST_AUTOMATIC = 1 << 30 };
 
 static HdBinding *push_binding(HdLowering *l, const HdDecl *variable, HdValue address)
 {
@@ -56,8 +57,11 @@ HdValue lower_variable_address(HdLowering *l, HdDecl *variable)
 
 static HdValue allocate_aligned(HdLowering *l, const HdType *type, uint32_t align)
 {
-    if (!type_is_variably_sized(type))
+    if (!type_is_variably_sized(type)) {
+        lower_is_within(l, type_size(type), "the size of this local object, in bytes,",
+                        LARGEST_AUTOMATIC);
         return ir_alloca(&l->b, type_size(type), align);
+    }
     HdValue address = ir_build(&l->b, IR_ALLOCA_DYNAMIC, IR_PTR, lower_size(l, type), NULL, NULL);
     address->align = align;
     return address;
@@ -197,7 +201,8 @@ void lower_initialise(HdLowering *l, HdLvalue object, const HdInit *init)
     if (!init->leaves_rest && !covers_every_byte(init, object.type))
         fill_with_zeros(l, object);
     VEC_FOR_EACH(item, &init->items)
-        initialise_item(l, object, item);
+        if (lower_has_room(l))
+            initialise_item(l, object, item);
 }
 
 static void initialise(HdLowering *l, const HdDecl *variable, HdLvalue object)

@@ -13,10 +13,13 @@ enum {
     MAX_SMALL_SIZE = 100,
     MAX_PARALLEL_SIZE = 3000,
     MAX_CALLER_SIZE = 12000,
+    /* These hold even for `always_inline`, of which a few lines could ask for any amount. */
+    MAX_FORCED_SIZE = 250000,
+    MAX_CALLEE_DEPTH = 1024,
 };
 
 typedef struct {
-    bool is_visited, is_finished, is_recursive, has_parallelism;
+    bool is_visited, is_finished, is_recursive, is_deep, has_parallelism;
     uint32_t size;
 } HdCallee;
 
@@ -57,7 +60,12 @@ static bool should_inline(HdInliner *in, const HdInst *call, uint32_t caller_siz
     const HdCallee *callee = about(in, fn);
     if (!callee->is_finished || callee->is_recursive)
         return false;
-    return fn->inlining == INLINE_ALWAYS || callee->size <= MAX_TINY_SIZE ||
+    if (fn->inlining == INLINE_ALWAYS && in->options->has_no_calls)
+        return true;
+    if (callee->is_deep)
+        return false;
+    return (fn->inlining == INLINE_ALWAYS && caller_size + callee->size <= MAX_FORCED_SIZE) ||
+           callee->size <= MAX_TINY_SIZE ||
            (callee->size <= size_limit(in, call, callee) && caller_size <= MAX_CALLER_SIZE);
 }
 
@@ -127,6 +135,15 @@ static void keep_indirect(HdFunc *fn, HdInst *call)
     call->args.items[0] = ir_build(&b, IR_PTRADD, IR_PTR, ir_arg(call, 0), ir_i64(&b, 0), NULL);
 }
 
+static bool is_deeper_than(const HdBlock *block, uint32_t depth)
+{
+    IR_FOR_EACH_INST(inst, block)
+        IR_FOR_EACH_ARM(arm, inst)
+            if (!depth || is_deeper_than(arm, depth - 1))
+                return true;
+    return false;
+}
+
 static void visit_function(HdInliner *in, HdFunc *fn)
 {
     HdCallee *info = about(in, fn);
@@ -152,6 +169,8 @@ static void visit_function(HdInliner *in, HdFunc *fn)
         info->size++;
         info->has_parallelism |= ir_has(inst, OP_FORKS | OP_CONVERGENT);
     }
+    info->is_deep =
+        info->size > 2 * MAX_CALLEE_DEPTH && is_deeper_than(&fn->body, MAX_CALLEE_DEPTH);
     info->is_finished = true;
 }
 

@@ -37,7 +37,8 @@ typedef struct {
     /* A whole program keeps only its kernels and mapped variables, and what they reach. Otherwise
      * exported and weak symbols stay too, and weak ones are not inlined. */
     bool is_whole_program;
-    uint32_t skipped; /* a bit for each HdOptionalPass */
+    uint32_t skipped;  /* a bit for each HdOptionalPass */
+    bool has_no_calls; /* the target, so INLINE_ALWAYS knows no limit */
 } HdOptOptions;
 
 static inline bool opt_is_enabled(const HdOptOptions *options, HdOptionalPass pass)

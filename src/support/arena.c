@@ -9,7 +9,7 @@
 
 enum {
     CHUNK_SIZE = 64 << 10,
-#ifdef __SANITIZE_THREAD__
+#if defined __SANITIZE_THREAD__ || defined HEDDLE_FUZZ
     LARGE_CHUNK_SIZE = CHUNK_SIZE, /* each byte of a new block costs time there */
 #else
     LARGE_CHUNK_SIZE = 4 << 20,
@@ -40,6 +40,7 @@ static char *add_chunk(HdArena *arena, size_t size, bool is_zeroed)
         arena_run_out(arena);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
+    arena->taken += size;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk->bytes;
 }

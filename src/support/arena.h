@@ -20,6 +20,7 @@ typedef struct HdArena {
     jmp_buf *out_of_memory; /* NULL aborts instead, which suits only commands and tests */
     struct HdArena *scratch;
     char *chunk_start, *chunk_end; /* of the chunk that those are in */
+    size_t taken;                  /* the bytes of all the chunks that it has ever had */
     /* It takes megabytes at a time. glibc's malloc keeps such a block for the next compilation, but
      * returns many small ones to the system, and a third of the time then goes to page faults. */
     bool is_large;

@@ -1,5 +1,7 @@
 #include "support/diag.h"
 
+#include "support/utf8.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -11,12 +13,16 @@ const char *diag_remark_name(HdRemark remark)
     return names[remark];
 }
 
-/* `text` ends in a NUL, and lives as long as the log. */
+/* `text` is a copy that ends in a NUL, and lives as long as the log. */
 static HdBytes remember_source(HdDiags *diags, const char *file, HdBytes text)
 {
     HdArena *arena = diags->log.arena;
     if (strncmp(text.data, "\xEF\xBB\xBF", 3) == 0)
         text = (HdBytes){text.data + 3, text.size - 3};
+    /* A carriage return alone ends a line too. */
+    const char *end = text.data + text.size;
+    for (char *at = (char *)text.data; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     map_put_string(arena, &diags->sources, file, arena_copy(arena, &text, sizeof text));
     return text;
 }
@@ -42,27 +48,46 @@ void diag_set_source(HdDiags *diags, const char *file, HdBytes text)
     remember_source(diags, file, (HdBytes){copy, text.size});
 }
 
+bool diag_refuse_utf16(HdDiags *diags, const char *file)
+{
+    if (!utf8_is_really_utf16(diag_source(diags, file)))
+        return false;
+    diag_set_source(diags, file, (HdBytes){"", 0});
+    diag_error(diags, (HdLoc){file, 1, 0}, DIAG_UTF16);
+    return true;
+}
+
+static HdBytes find_line(HdBytes text, uint32_t number)
+{
+    const char *at = text.data, *end = at + text.size;
+    for (const char *next;; at = next + 1) {
+        next = memchr(at, '\n', (size_t)(end - at));
+        if (number-- <= 1)
+            return (HdBytes){at,
+                             (size_t)((next ? next - (next > at && next[-1] == '\r') : end) - at)};
+        if (!next)
+            return (HdBytes){0};
+    }
+}
+
 static void quote_line(HdDiags *diags, HdLoc loc)
 {
-    const char *line = diag_source(diags, loc.file).data;
-    for (uint32_t number = 1; number < loc.line; number++) {
-        line = strchr(line, '\n');
-        if (!line++)
-            return;
-    }
-    size_t length = strcspn(line, "\r\n");
-    if (length == 0 || length > LONGEST_QUOTED_LINE)
+    HdText *log = &diags->log, indent = {.arena = log->arena};
+    HdBytes line = find_line(diag_source(diags, loc.file), loc.line);
+    if (line.size == 0 || line.size > LONGEST_QUOTED_LINE)
         return;
-    text_printf(&diags->log, "%5u | %.*s\n", loc.line, (int)length, line);
-    if (loc.column == 0 || loc.column > length + 1)
-        return;
-
+    text_printf(log, "%5u | ", loc.line);
     /* Tabs are repeated, and a UTF-8 sequence counts once, so that the caret lines up. */
-    text_puts(&diags->log, "      | ");
-    for (uint32_t i = 0; i + 1 < loc.column; i++)
-        if ((line[i] & 0xC0) != 0x80)
-            text_putc(&diags->log, line[i] == '\t' ? '\t' : ' ');
-    text_puts(&diags->log, "^\n");
+    for (size_t i = 0, length; i < line.size; i += length) {
+        size_t start = log->size;
+        length = utf8_put_visible(log, line.data + i);
+        for (size_t width = length > 1 ? 1 : log->size - start; i + 1 < loc.column && width;
+             width--)
+            text_putc(&indent, line.data[i] == '\t' ? '\t' : ' ');
+    }
+    text_putc(log, '\n');
+    if (loc.column && loc.column <= line.size + 1)
+        text_printf(log, "      | %s^\n", text_string(&indent));
 }
 
 static void keep_message(HdDiags *diags, HdMessageKind kind, HdLoc loc, const char *text)
@@ -87,7 +112,8 @@ __attribute__((format(printf, 5, 0))) static void report(HdDiags *diags, HdLoc l
         text_printf(&diags->log, "%s:%u", loc.file, loc.line);
     text_printf(&diags->log, ": %s: ", kinds[kind]);
     size_t start = diags->log.size;
-    text_vprintf(&diags->log, format, args);
+    for (const char *at = arena_vprintf(diags->log.arena, format, args); *at;)
+        at += utf8_put_visible(&diags->log, at);
     if (diags->keeps_messages)
         keep_message(diags, kind, loc, diags->log.data + start);
     text_printf(&diags->log, "%s\n", flag);

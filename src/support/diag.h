@@ -60,5 +60,8 @@ const char *diag_remark_name(HdRemark remark);
 
 /* The text of a source file, read once. Empty if it is not a readable regular file. */
 HdBytes diag_source(HdDiags *diags, const char *file);
+#define DIAG_UTF16 "this file is in UTF-16 or UTF-32; save it as UTF-8"
+/* If the file is, reports that, makes its text empty, and returns true. */
+bool diag_refuse_utf16(HdDiags *diags, const char *file);
 /* Makes a copy of `text` the file's text, for source that is in memory. */
 void diag_set_source(HdDiags *diags, const char *file, HdBytes text);

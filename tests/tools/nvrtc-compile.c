@@ -33,6 +33,17 @@ static nvrtcResult write_cubin(nvrtcProgram program, const char *path)
     return NVRTC_SUCCESS;
 }
 
+static nvrtcResult print_ptx(nvrtcProgram program)
+{
+    size_t size;
+    nvrtcResult result = nvrtcGetPTXSize(program, &size);
+    char *ptx = result ? NULL : malloc(size);
+    if (ptx && !(result = nvrtcGetPTX(program, ptx)))
+        fputs(ptx, stdout);
+    free(ptx);
+    return result;
+}
+
 int main(int argc, char **argv)
 {
     FILE *file = argc > 1 && argc < MOST_WORDS ? fopen(argv[1], "re") : NULL;
@@ -69,8 +80,8 @@ int main(int argc, char **argv)
         if (!(result = nvrtcGetLoweredName(program, names.items[i], &name)))
             printf("// %s is %s\n", names.items[i], name);
     }
-    if (!result && !(result = nvrtcGetPTX(program, text)))
-        fputs(text, stdout);
+    if (!result)
+        result = print_ptx(program);
     if (!result && cubin)
         result = write_cubin(program, cubin);
     nvrtcGetProgramLog(program, text);

@@ -70,7 +70,7 @@ static void copy_array(HdBuilding *b, HdPlace place, HdExpr *source)
         return;
     }
     source = building_evaluate_once(b, source);
-    for (int64_t i = 0; i < place.type->length; i++)
+    for (int64_t i = 0; i < place.type->length && cxx_has_room(b->x, b->loc); i++)
         building_initialize(
             b, place_of_element(place, (uint64_t)i), INIT_DIRECT,
             cxx_list_of(b->x,

@@ -100,7 +100,7 @@ static void assign_parts(HdBuilding *b, HdExpr *to, HdExpr *from, HdPlace place)
         building_add_effect(b, cxx_binary(x, TOKEN_ASSIGN, place_in(x, to, place),
                                           place_in(x, from, place), b->loc));
     } else if (class && class->assigns_itself) {
-        for (int64_t i = 0; i < place.type->length; i++)
+        for (int64_t i = 0; i < place.type->length && cxx_has_room(x, b->loc); i++)
             assign_parts(b, to, from, place_of_element(place, (uint64_t)i));
     } else {
         place.type = cxx_bytes_type(x, type_size(place.type), type_align(place.type));

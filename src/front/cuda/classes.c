@@ -1,6 +1,8 @@
 /* Classes: their bases, their layout under the Itanium ABI, and what their members make of them. */
 #include "front/cuda/cxx.h"
 
+enum { MAX_PARTS = 1 << 20 };
+
 /* The name of the field that holds a base. No member can have it, and it is not anonymous. */
 static const char base_field_name[] = "";
 
@@ -57,11 +59,24 @@ static HdSketch *find_outer_definition(HdCxx *x, const HdClass *class, HdNameSco
     return NULL;
 }
 
+/* Many rules visit all of them, and a few lines can double their number. */
+static bool count_part(HdCxx *x, HdClass *class, const HdClass *part, HdLoc loc)
+{
+    uint32_t count = class->part_count + 1 + (part ? part->part_count : 0);
+    if (count > MAX_PARTS)
+        cxx_give_up(x, loc, "the number of bases and members in this class", MAX_PARTS);
+    else
+        class->part_count = count;
+    return count <= MAX_PARTS;
+}
+
 static void add_base(HdCxx *x, HdClass *class, const HdType *type, HdLoc loc)
 {
     HdClass *base = cxx_class(type);
     if (base)
         cxx_open_class(x, base);
+    if (!count_part(x, class, base, loc))
+        return;
     if (base && base->scope && cxx_find_base(x, base, class, NULL) < 0)
         VEC_PUSH(x->arena, &class->bases, base);
     else if (type->kind != TYPE_ERROR)
@@ -355,6 +370,11 @@ static bool resolve_collision(HdRecordPlan *plan, const HdField *fields)
 void cxx_finish_class(HdCxx *x, HdClass *class, HdRecordPlan *plan)
 {
     HdTag *tag = class->type->tag;
+    class->part_count = 0;
+    VEC_FOR_EACH(member, &plan->members)
+        if (!count_part(x, class, cxx_class(type_innermost_element(member->field.type)),
+                        member->field.loc))
+            member->field.type = type_basic(TYPE_ERROR);
     do {
         tag->fields.count = 0;
         if (!layout_record(x->arena, plan, tag))

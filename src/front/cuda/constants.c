@@ -56,14 +56,15 @@ static bool gather_scalar(HdMachine *m, HdInit *init, HdDatum place, const HdTyp
     HdDatum value;
     if (!machine_load_field(m, place, type, bit_field, &value))
         return false;
+    if (type != variable->type && !value.object && !value.integer && value.real == 0 &&
+        !__builtin_signbit(value.real))
+        return true;
     HdInitItem item = {place.integer, type_unqualified(x->arena, type), bit_field,
                        .constant = ARENA_NEW(x->arena, HdConstant)};
     item.value = as_expression(m, item.type, value, variable->loc);
     if (!item.value || !constant_evaluate(item.value, (HdConstant *)item.constant))
         return machine_fail(m, "'%s' is not evaluated", cxx_spell(x, type));
-    if (type == variable->type || value.object || value.integer || value.real != 0 ||
-        __builtin_signbit(value.real))
-        VEC_PUSH(x->arena, &init->items, item);
+    VEC_PUSH(x->arena, &init->items, item);
     return true;
 }
 
@@ -74,7 +75,9 @@ static bool gather(HdMachine *m, HdInit *init, HdDatum place, const HdType *type
     HdCxx *x = m->x;
     if (type->kind == TYPE_UNION && !place.object->pointees)
         type = type_array_of(x->arena, type_basic(TYPE_UCHAR), (int64_t)type_size(type));
-    bool is_done = true;
+    if (!type_size(type))
+        return true;
+    bool is_done = cxx_has_room(x, variable->loc) || machine_fail(m, "%s", "");
     for (int64_t i = 0; type->kind == TYPE_ARRAY && i < type->length && is_done; i++)
         is_done =
             gather(m, init,

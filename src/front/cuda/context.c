@@ -3,21 +3,30 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 512, MAX_DETOURS = 1000000 };
+enum { MAX_DEPTH = 512, MAX_DETOURS = 1000000, MAX_MEBIBYTES = 1024 };
 
 /* ---- Detours ---- */
 
-static void give_up(HdCxx *x, HdLoc loc, const char *what, int limit)
+void cxx_give_up(HdCxx *x, HdLoc loc, const char *what, int limit)
 {
     if (!x->has_given_up)
         diag_error(x->heard, loc, "%s exceeds the limit of %d", what, limit);
     x->has_given_up = true;
+    x->p.stuck_at = x->p.token = &VEC_LAST(&x->p.tokens);
+}
+
+bool cxx_has_room(HdCxx *x, HdLoc loc)
+{
+    if (x->arena->taken - x->taken_before > (size_t)MAX_MEBIBYTES << 20)
+        cxx_give_up(x, loc, "the memory for device code's templates and objects, in MiB,",
+                    MAX_MEBIBYTES);
+    return !x->has_given_up;
 }
 
 void cxx_check_depth(HdCxx *x, uint32_t depth, HdLoc loc)
 {
     if (depth > MAX_DEPTH)
-        give_up(x, loc, "the depth of instantiation", MAX_DEPTH);
+        cxx_give_up(x, loc, "the depth of instantiation", MAX_DEPTH);
 }
 
 HdDetour cxx_enter(HdCxx *x, HdNameScope *scope, const HdToken *token, HdErrorPolicy policy)
@@ -25,8 +34,9 @@ HdDetour cxx_enter(HdCxx *x, HdNameScope *scope, const HdToken *token, HdErrorPo
     HdParser *p = &x->p;
     HdDetour detour = {*p, x->c, p->unit->text, 0};
     cxx_check_depth(x, ++x->depth, token->loc);
+    cxx_has_room(x, token->loc);
     if (++x->detours > MAX_DETOURS)
-        give_up(x, token->loc, "the number of declarations that are instantiated", MAX_DETOURS);
+        cxx_give_up(x, token->loc, "the number of declarations that are instantiated", MAX_DETOURS);
 
     x->c = (HdContext){.scope = scope};
     p->unit->text = x->source->text;
@@ -144,7 +154,7 @@ bool cxx_next_element(HdCxx *x, HdExpansion *e)
         return false;
     x->c.packs.count = e->first_pack;
     x->c.ahead_start = NULL;
-    if (e->next == e->count || x->p.stuck_at) {
+    if (e->next == e->count || x->p.stuck_at || !cxx_has_room(x, e->start->loc)) {
         x->c.indices.count = e->first_index;
         cxx_go_to(x, e->end);
         return false;

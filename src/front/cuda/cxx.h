@@ -48,9 +48,13 @@ typedef struct {
     HdNameScope *global;
     HdEntity being_made; /* stands for a name while its declaration is parsed */
     uint32_t depth, detours;
-    uint32_t mortal_count; /* of the objects so far that need destruction */
+    uint32_t searches;                       /* for associated classes, so far */
+    uint32_t machine_nesting, machine_steps; /* of all constant evaluations together */
+    size_t taken_before;                     /* by the arena */
+    uint32_t mortal_count;                   /* of the objects so far that need destruction */
     bool has_given_up;
     HdMap headers;     /* by their `<` */
+    HdMap instances;   /* see cxx_instances_like */
     HdMap by_symbol;   /* functions' definitions, and built-ins' declarations */
     HdMap by_decl;     /* functions' definitions */
     HdMap temporaries; /* by its variable, the node through which one is being built */
@@ -91,7 +95,10 @@ typedef struct {
     uint32_t errors;
 } HdDetour;
 
-/* Past the limit it reports an error, after which nothing is parsed. */
+/* Reports that a limit is passed, even where errors are unheard. Nothing is parsed after that. */
+void cxx_give_up(HdCxx *x, HdLoc loc, const char *what, int limit);
+/* Asked wherever a little source can make much tree. False once any limit is passed. */
+bool cxx_has_room(HdCxx *x, HdLoc loc);
 void cxx_check_depth(HdCxx *x, uint32_t depth, HdLoc loc);
 /* Goes to parse something elsewhere. */
 HdDetour cxx_enter(HdCxx *x, HdNameScope *scope, const HdToken *token, HdErrorPolicy policy);
@@ -180,6 +187,9 @@ bool cxx_entity_is_dependent(const HdEntity *entity);
 bool cxx_same_arguments(HdEntityList a, HdEntityList b);
 bool cxx_same_argument(const HdEntity *a, const HdEntity *b);
 /* With the items of packs in their places. */
+/* The instances of a template that may have these arguments: HdEntity's, or HdFunction's. */
+typedef VEC(void *) HdInstances;
+HdInstances *cxx_instances_like(HdCxx *x, const void *primary, HdEntityList arguments);
 HdEntityList cxx_flatten(HdCxx *x, HdEntityList arguments);
 const char *cxx_spell(HdCxx *x, const HdType *type);
 /* With the names of its scopes, and `arguments` unless that is NULL. */

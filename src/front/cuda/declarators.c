@@ -366,7 +366,8 @@ static const HdType *parse_function(HdCxx *x, const HdType *result, HdCxxDeclara
     type->has_prototype = true;
     type->is_variadic = is_variadic;
     VEC_FOR_EACH(parameter, &prototype.parameters)
-        VEC_PUSH(x->arena, &type->params, type_unqualified(x->arena, parameter->type));
+        declarator_add_parameter(&x->p, type, type_unqualified(x->arena, parameter->type));
+    declarator_check_size(&x->p, type, close->loc);
     declarator->prototype = prototype;
     return type;
 }
@@ -403,6 +404,7 @@ static const HdType *parse_array(HdCxx *x, const HdType *element, HdCxxDeclarato
     HdType *array = type_derive(x->arena, TYPE_ARRAY, element);
     array->length = length;
     array->pattern = pattern;
+    declarator_check_size(&x->p, array, loc);
     return array;
 }
 

@@ -85,7 +85,7 @@ static void add_living(HdLifetimes *l, HdExpr *object, bool has_only_members)
 static HdExpr *destroy_living(HdCxx *x, const HdLiving *living, const HdLiving *kept, HdLoc loc)
 {
     HdExprList effects = {0};
-    for (; living && living != kept; living = living->older)
+    for (; living && living != kept && cxx_has_room(x, loc); living = living->older)
         VEC_PUSH(x->arena, &effects,
                  (living->has_only_members ? destroy_members : cxx_destroy)(x, living->object));
     return cxx_effects(x, effects, loc);

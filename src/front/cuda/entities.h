@@ -39,7 +39,7 @@ struct HdEntity {
     bool is_mutable;
     HdSketchList sketches;
     HdFunctionSet functions;
-    HdEntityList items; /* of a pack; of a template, its instances */
+    HdEntityList items; /* of a pack */
 
     /* Of an instance, and of a pattern such as `Pack<T, N>`. */
     HdEntity *primary;
@@ -109,7 +109,9 @@ struct HdClass {
     VEC(HdClass *) bases;       /* they are also its first fields */
     VEC(HdClass *) fixed_bases; /* those that depend on no template parameter */
     HdMap initializers;         /* the first token of a field's own, by the field's name */
-    uint64_t data_size;         /* without the padding that a derived class may use */
+    uint32_t part_count;  /* its bases and members, and theirs; an array counts as one element */
+    uint32_t last_search; /* for associated classes that met it */
+    uint64_t data_size;   /* without the padding that a derived class may use */
     bool is_scoped, is_closure, is_empty, is_aggregate, is_plain_data;
     bool has_constructor, has_public_data, has_private_data;
     bool has_nontrivial_default, has_destructor; /* of any side; its own or a member's */
@@ -153,7 +155,7 @@ struct HdFunction {
     const HdHeader *header; /* if it is a template */
     HdFunction *primary;
     HdEntityList arguments;
-    HdFunctionSet instances;
+    HdFunction *last_instance;
 
     enum { SIGNATURE_UNREAD, SIGNATURE_BAD, SIGNATURE_GOOD } signature;
     const HdType *type; /* without `this` */

@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { MAX_STEPS = 4000000, MAX_CALL_DEPTH = 512, MAX_NESTING = 8192 };
+enum {
+    MAX_STEPS = 4000000,
+    MAX_CALL_DEPTH = 512,
+    MAX_NESTING = 12288,
+    MAX_STEPS_IN_FILE = 100000000
+};
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_FAILED } HdFlow;
 
@@ -15,6 +20,28 @@ bool machine_fail(HdMachine *m, const char *format, const char *name)
     if (!m->fault)
         m->fault = arena_printf(m->x->arena, format, name);
     return false;
+}
+
+bool machine_pass_limit(HdMachine *m, const char *what, int limit)
+{
+    return machine_fail(m, "it exceeds the limit of %s",
+                        arena_printf(m->x->arena, "%d %s", limit, what));
+}
+
+/* One evaluation may start another, so they share the nesting. Undo that after a true result. */
+static bool step_in(HdMachine *m, HdLoc loc)
+{
+    HdCxx *x = m->x;
+    if (++m->steps > MAX_STEPS)
+        return machine_pass_limit(m, "steps", MAX_STEPS);
+    if (x->machine_nesting == MAX_NESTING)
+        return machine_pass_limit(m, "nested expressions and statements", MAX_NESTING);
+    if (++x->machine_steps > MAX_STEPS_IN_FILE) {
+        cxx_give_up(x, loc, "the number of steps to evaluate all constants", MAX_STEPS_IN_FILE);
+        return machine_fail(m, "%s", "");
+    }
+    x->machine_nesting++;
+    return true;
 }
 
 /* ---- Operators ---- */
@@ -159,14 +186,17 @@ static bool call_builtin(HdMachine *m, HdExpr *call, const char *name, HdDatum *
 
 static bool run_function(HdMachine *m, const HdFunction *function, HdMap *frame, HdDatum *value)
 {
+    if (m->calls == MAX_CALL_DEPTH)
+        return machine_pass_limit(m, "nested calls", MAX_CALL_DEPTH);
     HdMap *outer = m->frame;
     m->frame = frame;
-    HdFlow flow = ++m->calls > MAX_CALL_DEPTH ? FLOW_FAILED : run(m, function->decl->body);
+    m->calls++;
+    HdFlow flow = run(m, function->decl->body);
     m->calls--;
     m->frame = outer;
     *value = m->result;
     if (flow == FLOW_FAILED)
-        return machine_fail(m, "its calls %s", "go too deep");
+        return false;
     return flow == FLOW_RETURN || function->decl->type->base->kind == TYPE_VOID ||
            machine_fail(m, "'%s' returns no value", function->decl->name);
 }
@@ -266,11 +296,10 @@ bool machine_evaluate(HdMachine *m, HdExpr *expr, HdDatum *value)
     *value = (HdDatum){0};
     if (check_failed(expr))
         return machine_fail(m, "%s", "");
-    if (++m->steps > MAX_STEPS || m->nesting > MAX_NESTING)
-        return machine_fail(m, "it exceeds the limit of %s", "4000000 steps, or nests too deeply");
-    m->nesting++;
+    if (!step_in(m, expr->loc))
+        return false;
     bool is_done = evaluate_kind(m, expr, value);
-    m->nesting--;
+    m->x->machine_nesting--;
     return is_done;
 }
 
@@ -300,9 +329,9 @@ static HdFlow run_loop(HdMachine *m, HdStmt *loop)
     HdFlow flow = run(m, loop->init);
     for (bool is_first = true; flow == FLOW_ON; is_first = false) {
         HdDatum test = {.integer = true};
-        if (++m->steps > MAX_STEPS || (loop->expr && !(is_first && loop->kind == STMT_DO) &&
-                                       !machine_evaluate(m, loop->expr, &test)))
-            return fail_flow(m, "it exceeds the limit of 4000000 steps");
+        if (loop->expr && !(is_first && loop->kind == STMT_DO) &&
+            !machine_evaluate(m, loop->expr, &test))
+            return FLOW_FAILED;
         flow = test.integer ? run(m, loop->body) : FLOW_BREAK;
         flow = flow == FLOW_ON || flow == FLOW_CONTINUE ? run_effect(m, loop->step) : flow;
     }
@@ -330,10 +359,10 @@ static HdFlow run_switch(HdMachine *m, HdStmt *stmt)
     return chosen ? fail_flow(m, "a case in an inner block is not evaluated") : FLOW_ON;
 }
 
-static HdFlow run(HdMachine *m, HdStmt *stmt)
+static HdFlow run_kind(HdMachine *m, HdStmt *stmt)
 {
     HdDatum value = {0};
-    switch (stmt ? stmt->kind : STMT_NULL) {
+    switch (stmt->kind) {
     case STMT_NULL: return FLOW_ON;
     case STMT_EXPR: return run_effect(m, stmt->expr);
     case STMT_DECL:
@@ -361,4 +390,15 @@ static HdFlow run(HdMachine *m, HdStmt *stmt)
         return FLOW_RETURN;
     default: return fail_flow(m, "'goto' and 'asm' are not evaluated");
     }
+}
+
+static HdFlow run(HdMachine *m, HdStmt *stmt)
+{
+    if (!stmt)
+        return FLOW_ON;
+    if (!step_in(m, stmt->loc))
+        return FLOW_FAILED;
+    HdFlow flow = run_kind(m, stmt);
+    m->x->machine_nesting--;
+    return flow;
 }

@@ -110,8 +110,9 @@ HdFunction *cxx_specialize(HdCxx *x, HdFunction *primary, HdEntity *const *slots
         cxx_entity_is_dependent(&(HdEntity){.kind = ENTITY_PACK, .items = arguments}))
         return NULL;
     HdFunction *instance = NULL;
-    VEC_FOR_EACH(it, &primary->instances)
-        instance = cxx_same_arguments((*it)->arguments, arguments) ? *it : instance;
+    HdInstances *alike = cxx_instances_like(x, primary, arguments);
+    VEC_FOR_EACH(it, alike)
+        instance = cxx_same_arguments(((HdFunction *)*it)->arguments, arguments) ? *it : instance;
     if (!instance) {
         instance = ARENA_NEW(x->arena, HdFunction);
         *instance = (HdFunction){primary->sketch,
@@ -121,7 +122,8 @@ HdFunction *cxx_specialize(HdCxx *x, HdFunction *primary, HdEntity *const *slots
                                  .primary = primary,
                                  .arguments = arguments,
                                  .arch = primary->arch};
-        VEC_PUSH(x->arena, &primary->instances, instance);
+        VEC_PUSH(x->arena, alike, instance);
+        primary->last_instance = instance;
     }
     return cxx_read_signature(x, instance) ? instance : NULL;
 }

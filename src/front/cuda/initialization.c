@@ -189,6 +189,8 @@ static void initialize_class(HdBuilding *b, HdPlace place, HdInitStyle style, Hd
 void building_initialize(HdBuilding *b, HdPlace place, HdInitStyle style, HdExprList args)
 {
     HdCxx *x = b->x;
+    if (!cxx_has_room(x, b->loc))
+        return;
     VEC_FOR_EACH(arg, &args)
         if (check_failed(*arg))
             return;

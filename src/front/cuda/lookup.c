@@ -309,7 +309,9 @@ static void nominate(HdCxx *x, HdScopeList *list, HdNameScope *scope)
 {
     VEC_FOR_EACH(listed, list)
         scope = *listed == scope ? NULL : scope;
-    if (scope) {
+    if (scope && list->count == AST_MAX_NESTING) {
+        cxx_give_up(x, x->p.token->loc, "the number of namespaces in use here", AST_MAX_NESTING);
+    } else if (scope) {
         VEC_PUSH(x->arena, list, scope);
         nominate_all(x, list, scope);
     }
@@ -428,17 +430,24 @@ static void add_of_class(HdCxx *x, HdFunctionSet *set, HdName *name, HdClass *cl
         add_of_class(x, set, name, *base);
 }
 
-void cxx_add_associated(HdCxx *x, HdFunctionSet *set, HdName *name, const HdType *type)
+static void add_associated(HdCxx *x, HdFunctionSet *set, HdName *name, const HdType *type,
+                           uint32_t search)
 {
     while (type->base)
         type = type->base;
     HdClass *class = type->tag ? type->tag->cxx : NULL;
-    if (!class)
+    if (!class || class->last_search == search)
         return;
+    class->last_search = search;
     add_of_class(x, set, name, class);
     HdEntityList arguments =
         class->instance ? cxx_flatten(x, class->instance->arguments) : (HdEntityList){0};
     VEC_FOR_EACH(argument, &arguments)
         if ((*argument)->kind == ENTITY_TYPE)
-            cxx_add_associated(x, set, name, (*argument)->type);
+            add_associated(x, set, name, (*argument)->type, search);
+}
+
+void cxx_add_associated(HdCxx *x, HdFunctionSet *set, HdName *name, const HdType *type)
+{
+    add_associated(x, set, name, type, ++x->searches);
 }

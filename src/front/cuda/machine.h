@@ -25,7 +25,7 @@ struct HdObject {
 typedef struct {
     HdCxx *x;
     HdMap *frame, statics; /* objects by variable */
-    uint32_t steps, calls, nesting;
+    uint32_t steps, calls;
     bool is_optional; /* the code can run instead */
     HdDatum result;
     const char *fault; /* empty if an error has been reported already */
@@ -54,5 +54,6 @@ bool machine_locate(HdMachine *m, HdExpr *expr, HdDatum *place);
 
 /* `format` takes the one string. Only the first fault is kept. */
 bool machine_fail(HdMachine *m, const char *format, const char *name);
+bool machine_pass_limit(HdMachine *m, const char *what, int limit);
 HdExpr machine_number(const HdType *type, HdDatum value);
 bool machine_evaluate(HdMachine *m, HdExpr *expr, HdDatum *value);

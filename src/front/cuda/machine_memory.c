@@ -17,6 +17,8 @@ HdObject *machine_new_object(HdMachine *m, uint64_t size)
 static bool can_reach(HdMachine *m, HdDatum place, uint64_t size)
 {
     const HdObject *object = place.object;
+    if (object && object->size > LARGEST_OBJECT)
+        return machine_pass_limit(m, "bytes in one object", LARGEST_OBJECT);
     if (object && !object->bytes && object->base && object->base->kind == EXPR_DECL)
         return machine_fail(m, "the value of '%s' is not known", object->base->decl->name);
     return (object && object->bytes && place.integer <= object->size &&
@@ -146,6 +148,7 @@ bool machine_define(HdMachine *m, HdDecl *variable)
     HdObject *object = map_get_pointer(m->frame, variable);
     if (object && object->bytes) {
         memset(object->bytes, 0, object->size);
+        m->steps += (uint32_t)object->size / 64;
         object->pointees = NULL;
     } else {
         object = machine_new_object(m, type_size(variable->type));

@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { LONGEST_NAME = 1 << 22 };
+
 typedef struct {
     HdCxx *x;
     HdText text;
@@ -243,6 +245,11 @@ static void put_type(HdMangler *m, const HdType *type)
                                          "m",  "x", "y", "n", "o", "DF16_", "f", "d", "e", "g"};
     const HdEntity *pattern = type->kind == TYPE_ERROR ? type->pattern : NULL;
     bool is_plain = !type->qualifiers;
+    if (m->text.size > LONGEST_NAME)
+        cxx_give_up(m->x, m->x->p.token->loc, "the length of a name with its template arguments",
+                    LONGEST_NAME);
+    if (m->x->has_given_up)
+        return;
     if (is_plain && type->tag && type->tag->cxx) {
         put_remembered_path(m, path_of_class(m, type->tag->cxx), true);
     } else if (is_plain && pattern && pattern->primary) {

@@ -264,7 +264,7 @@ static const char *spell_arguments(HdCxx *x, const HdCall *call)
 static void note_candidate(HdCxx *x, const HdFunction *function)
 {
     const HdFunction *failed = function->signature == SIGNATURE_BAD ? function
-                               : function->instances.count          ? VEC_LAST(&function->instances)
+                               : function->last_instance            ? function->last_instance
                                                                     : NULL;
     if (failed && failed->signature == SIGNATURE_BAD)
         cxx_explain_signature(x, failed);

@@ -447,6 +447,8 @@ static const HdToken *read_namespace(const HdSketcher *s, const HdToken *token, 
                       (strcmp(name->name->text, "std") == 0 || has_text(s, name, "__gnu_"));
     HdSketcher inner = *s;
     do {
+        if (token->kind == TOKEN_SCOPE && ++inner.depth > AST_MAX_NESTING)
+            return *s->too_deep = token;
         token += token->kind == TOKEN_SCOPE;
         inner.outline = open_namespace(&inner, token, is_inline);
         token = skip_attributes(token + (token->kind == TOKEN_IDENTIFIER));
@@ -456,7 +458,9 @@ static const HdToken *read_namespace(const HdSketcher *s, const HdToken *token, 
     return skip_declaration(token);
 }
 
-static const HdToken *read_using(const HdSketcher *s, HdSketch draft, const HdToken *token)
+/* One name. `may_go_on` receives whether another may follow. */
+static const HdToken *read_used_name(const HdSketcher *s, HdSketch draft, const HdToken *token,
+                                     bool *may_go_on)
 {
     draft.first = token + (token->kind == TOKEN_NAMESPACE || token->kind == TOKEN_TYPENAME);
     const HdToken *end = skip_attributes(read_name(s, &draft, draft.first));
@@ -475,8 +479,16 @@ static const HdToken *read_using(const HdSketcher *s, HdSketch draft, const HdTo
         VEC_PUSH(s->source->arena, &s->outline->directives, add(s, draft));
     else if (draft.kind == SKETCH_ALIAS || !is_systems(s, token) || s->outline->parent)
         add(s, draft);
-    if (draft.kind == SKETCH_USING && end->kind == TOKEN_COMMA)
-        return read_using(s, (HdSketch){.flags = draft.flags}, end + 1);
+    *may_go_on = draft.kind == SKETCH_USING;
+    return end;
+}
+
+static const HdToken *read_using(const HdSketcher *s, HdSketch draft, const HdToken *token)
+{
+    bool may_go_on;
+    const HdToken *end = read_used_name(s, draft, token, &may_go_on);
+    while (may_go_on && end->kind == TOKEN_COMMA)
+        end = read_used_name(s, (HdSketch){.flags = draft.flags}, end + 1, &may_go_on);
     while (end->kind != TOKEN_SEMICOLON && !token_ends_group(end))
         end = token_after(end);
     return end;

@@ -472,5 +472,10 @@ static const HdType *type_name_rule(HdParser *p)
     return type;
 }
 
-const HdGrammar cxx_grammar = {expression_rule, assignment_rule, conditional_rule, type_name_rule,
-                               statement_rule};
+static void give_up_rule(HdParser *p, HdLoc loc, const char *what, int limit)
+{
+    cxx_give_up((HdCxx *)p, loc, what, limit);
+}
+
+const HdGrammar cxx_grammar = {expression_rule, assignment_rule, conditional_rule,
+                               type_name_rule,  statement_rule,  give_up_rule};

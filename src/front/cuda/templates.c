@@ -339,11 +339,12 @@ static HdEntity *expand_alias(HdCxx *x, const HdEntity *primary, HdEntityList ar
                                                       : cxx_new_entity(x, (HdEntity){0});
 }
 
-static HdEntity *new_instance(HdCxx *x, HdEntity *primary, HdEntityList arguments)
+static HdEntity *new_instance(HdCxx *x, HdEntity *primary, HdEntityList arguments,
+                              HdInstances *alike)
 {
     const HdSketch *sketch = primary_sketch(x, primary);
     HdEntity *instance = cxx_new_entity(x, (HdEntity){.primary = primary, .arguments = arguments});
-    VEC_PUSH(x->arena, &primary->items, instance);
+    VEC_PUSH(x->arena, alike, instance);
     if (sketch->kind == SKETCH_VARIABLE) {
         HdNameScope *scope;
         sketch = cxx_choose_specialization(x, instance, &scope, &(HdEntityList){0});
@@ -391,8 +392,9 @@ HdEntity *cxx_instantiate(HdCxx *x, HdEntity *primary, HdEntityList written, HdL
 
     /* A using-declaration makes a copy of the template's entity. */
     primary = cxx_lookup_own(x, primary->scope, primary->name, FIND_ANY);
-    VEC_FOR_EACH(instance, &primary->items)
-        if (cxx_same_arguments((*instance)->arguments, arguments))
+    HdInstances *alike = cxx_instances_like(x, primary, arguments);
+    VEC_FOR_EACH(instance, alike)
+        if (cxx_same_arguments(((HdEntity *)*instance)->arguments, arguments))
             return *instance;
-    return new_instance(x, primary, arguments);
+    return new_instance(x, primary, arguments, alike);
 }

@@ -179,6 +179,34 @@ bool cxx_same_arguments(HdEntityList a, HdEntityList b)
     return a.count == b.count;
 }
 
+/* Equal for arguments that are the same. */
+static uint64_t hash_arguments(HdEntityList arguments)
+{
+    uint64_t hash = 0;
+    VEC_FOR_EACH(it, &arguments) {
+        const HdEntity *argument = *it;
+        HdConstant value;
+        if (argument->kind == ENTITY_PACK)
+            hash += hash_arguments(argument->items);
+        else if (argument->kind == ENTITY_VALUE && constant_evaluate(argument->value, &value))
+            hash += value.integer;
+        for (const HdType *type = argument->kind == ENTITY_TYPE ? argument->type : NULL; type;
+             type = type->base)
+            hash = 31 * hash + type->kind + (uintptr_t)type->tag +
+                   (type->kind == TYPE_ARRAY ? (uint64_t)type->length : 0);
+        hash = (hash + 1) * 0x9E3779B97F4A7C15;
+    }
+    return hash;
+}
+
+HdInstances *cxx_instances_like(HdCxx *x, const void *primary, HdEntityList arguments)
+{
+    const uint64_t key[] = {(uintptr_t)primary, hash_arguments(arguments)};
+    void **slot = map_slot(x->arena, &x->instances, key, sizeof key);
+    *slot = *slot ? *slot : ARENA_NEW(x->arena, HdInstances);
+    return *slot;
+}
+
 HdEntityList cxx_flatten(HdCxx *x, HdEntityList arguments)
 {
     HdEntityList flat = {0};

@@ -94,7 +94,7 @@ static void explain_request(HdCxx *x, const HdUsedName *name, const HdKernelRequ
 {
     uint32_t errors = x->heard->errors;
     VEC_FOR_EACH(it, &name->entity->functions) {
-        const HdFunction *last = (*it)->instances.count ? VEC_LAST(&(*it)->instances) : *it;
+        const HdFunction *last = (*it)->last_instance ? (*it)->last_instance : *it;
         if (last->signature == SIGNATURE_BAD)
             cxx_explain_signature(x, last);
     }
@@ -316,6 +316,7 @@ HdUnit *cuda_instantiate(HdCudaSource *source, HdDiags *diags, const HdCudaOptio
     *range = (HdArchRange){ARCH_HOST, ARCH_LAST};
     *x = (HdCxx){
         .arena = arena, .source = source, .options = options, .range = range, .heard = diags};
+    x->taken_before = arena->taken;
     x->unheard = (HdDiags){.log = {.arena = arena}, .errors = DIAG_MAX_ERRORS + 1};
     x->p = (HdParser){arena,         diags,          &source->options,     unit,
                       source->names, source->tokens, source->tokens.items, .grammar = &cxx_grammar};
@@ -329,8 +330,9 @@ HdUnit *cuda_instantiate(HdCudaSource *source, HdDiags *diags, const HdCudaOptio
         add_requested(x, &options->requests[i]);
     add_roots(x, x->global);
     cxx_lower_names(x);
-    for (uint32_t i = 0;
-         i < x->queue.count && options->arch != ARCH_HOST && diags->errors <= DIAG_MAX_ERRORS; i++)
+    for (uint32_t i = 0; i < x->queue.count && options->arch != ARCH_HOST &&
+                         diags->errors <= DIAG_MAX_ERRORS && !x->has_given_up;
+         i++)
         cxx_parse_body(x, x->queue.items[i]);
     cxx_place_obstacles(x);
     describe_interfaces(x);

@@ -80,7 +80,7 @@ static uint32_t read_character(const char **at, bool is_wide)
     uint32_t value = (uint8_t)*text;
     size_t length = char_read_universal(text, &value);
     if (length || *text != '\\') {
-        *at += length ? length : is_wide ? char_read_utf8(text, &value) : 1;
+        *at += length ? length : is_wide ? utf8_read(text, &value) : 1;
         return value;
     }
     unsigned base = text[1] == 'x' ? 16 : 8;
@@ -167,7 +167,8 @@ static Value primary(Evaluator *e)
 static Value nested(Evaluator *e, Value (*rule)(Evaluator *), bool is_skipped)
 {
     if (e->depth == DEEPEST_EXPRESSION)
-        return fail(e, "too deep an expression");
+        return fail(e, arena_printf(e->pp->arena, "the depth of nesting exceeds the limit of %d",
+                                    DEEPEST_EXPRESSION));
     bool was_skipped = e->is_skipped;
     e->is_skipped |= is_skipped;
     e->depth++;

@@ -37,7 +37,7 @@ static void append(Preprocessor *pp, PpTokens *buffer, const PpToken *token)
     if (buffer->count == buffer->capacity)
         pp_spend(pp, 4 * (size_t)buffer->count);
     if (buffer->count == LONGEST_EXPANSION)
-        pp_stop(pp, pp->origin, "this macro expands to too many tokens");
+        pp_give_up(pp, pp->origin, "the number of tokens in this expansion", LONGEST_EXPANSION);
     else
         VEC_PUSH(pp->arena, buffer, *token);
 }
@@ -181,7 +181,7 @@ static PpRange expanded_argument(Preprocessor *pp, const Invocation *call, uint3
     PpArgument argument = pp->arguments.items[call->first_argument + index];
     if (!argument.is_expanded) {
         if (++pp->depth > DEEPEST_ARGUMENT)
-            pp_stop(pp, pp->origin, "macro arguments are nested too deeply");
+            pp_give_up(pp, pp->origin, "the depth of macro calls in arguments", DEEPEST_ARGUMENT);
         argument.expanded_begin = call->expanded->count;
         VEC_PUSH(pp->arena, &pp->contexts, (PpContext){.rest = written_argument(pp, call, index)});
         for (PpToken token; (token = pp_next(pp)).kind != PP_END;)

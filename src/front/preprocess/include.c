@@ -104,6 +104,7 @@ static PpSource *load(Preprocessor *pp, const Found *found)
     if (!*slot) {
         if (found->memory)
             diag_set_source(pp->diags, found->path, found->memory->text);
+        pp->has_stopped |= diag_refuse_utf16(pp->diags, found->path);
         HdBytes text = diag_source(pp->diags, found->path);
         if (text.size > INT32_MAX) {
             pp_stop(pp, pp->origin, arena_printf(pp->arena, "%s is over 2 GiB", found->path));
@@ -190,7 +191,7 @@ void pp_include(Preprocessor *pp, const PpToken *directive, bool is_next)
         pp_stop(pp, pp_loc(pp, directive),
                 arena_printf(pp->arena, "cannot find '%s' to include", header.name));
     else if (pp->files.count >= DEEPEST_INCLUDE)
-        pp_stop(pp, pp_loc(pp, directive), "#include is nested too deeply");
+        pp_give_up(pp, pp_loc(pp, directive), "the depth of #include", DEEPEST_INCLUDE);
     else
         enter(pp, &found);
 }

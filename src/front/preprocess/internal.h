@@ -174,6 +174,7 @@ HdLoc pp_loc(Preprocessor *pp, const PpToken *token);
 void pp_error(Preprocessor *pp, const PpToken *token, const char *format, ...) DIAG_FORMAT(3);
 /* An error after which every read gives PP_END. */
 void pp_stop(Preprocessor *pp, HdLoc loc, const char *message);
+void pp_give_up(Preprocessor *pp, HdLoc loc, const char *what, int limit);
 /* Counts work, in tokens, against the limit. False once preprocessing has stopped. */
 bool pp_spend(Preprocessor *pp, size_t work);
 

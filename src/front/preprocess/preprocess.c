@@ -29,11 +29,17 @@ void pp_stop(Preprocessor *pp, HdLoc loc, const char *message)
     pp->has_stopped = true;
 }
 
+void pp_give_up(Preprocessor *pp, HdLoc loc, const char *what, int limit)
+{
+    if (!pp->has_stopped)
+        pp_stop(pp, loc, arena_printf(pp->arena, "%s exceeds the limit of %d", what, limit));
+}
+
 bool pp_spend(Preprocessor *pp, size_t work)
 {
     pp->work_left -= (int64_t)work;
     if (pp->work_left < 0)
-        pp_stop(pp, pp->origin, "macros and includes expand to too much text");
+        pp_give_up(pp, pp->origin, "the work of macros and includes, in tokens,", MOST_WORK);
     return !pp->has_stopped;
 }
 

@@ -191,7 +191,7 @@ static PpName *intern_word(Preprocessor *pp, const char *at, size_t length)
         uint32_t code_point;
         size_t escape = char_read_universal(at, &code_point);
         if (escape)
-            char_put_utf8(&word, code_point);
+            utf8_put(&word, code_point);
         else
             text_putc(&word, *at);
         at += escape ? escape : 1;

@@ -95,6 +95,7 @@ static bool inline_everything(HdGenerator *g, HdBytes library, HdDiags *diags)
     VEC_FOR_EACH(symbol, &module->symbols)
         if ((*symbol)->func)
             (*symbol)->func->inlining = INLINE_ALWAYS;
+    g->gpu.opt.has_no_calls = true;
     opt_module(module, &g->gpu.opt);
     return true;
 }

@@ -73,6 +73,9 @@ static bool check_inputs(HdDriver *driver)
             is_fine = driver_error(driver, "%s: %s", arg->text, strerror(errno));
         } else if (has_output && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
             is_fine = driver_error(driver, "input file '%s' is the same as output file", arg->text);
+        } else if (arg->kind == ARG_SOURCE && !command_has(command, "-finput-charset=*") &&
+                   diag_refuse_utf16(driver->diags, arg->text)) {
+            is_fine = driver_report(driver, COMPILE_FAILED);
         } else if (arg->kind == ARG_LINK_INPUT && command->mode != MODE_LINK &&
                    command->mode != MODE_EMIT && command->mode != MODE_PREPROCESS) {
             fprintf(stderr,

@@ -5,15 +5,16 @@ import sys
 from pathlib import Path
 
 DOUBLING = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(60))
+TOO_MUCH = "in tokens, exceeds the limit of 33554432"
 CASES = [
-    ("#include __FILE__\n#include __FILE__\n", "nested too deeply"),
-    ("#define F(x) x\n" + "F(" * 1000 + ")" * 1000, "nested too deeply"),
-    ("#if " + "(" * 100_000 + "\n#endif", "too deep"),
-    ("#if " + "1 ? 1 :" * 10_000 + "\n#endif", "too deep"),
-    ("#define A0\n" + DOUBLING + "A60", "too much text"),
-    ("#define F(x) x x\n" + "F(" * 60 + "a" + ")" * 60, "too m"),
-    ("#define G(x) x ## x\n#define F(x) G(x)\n" + "F(" * 60 + "a" + ")" * 60, "too much text"),
-    ("#define G(x) #x\n#define F(x) G(x)\n" + "F(" * 60 + "a" + ")" * 60, "too much text"),
+    ("#include __FILE__\n#include __FILE__\n", "#include exceeds the limit of 200"),
+    ("#define F(x) x\n" + "F(" * 1000 + ")" * 1000, "arguments exceeds the limit of 400"),
+    ("#if " + "(" * 100_000 + "\n#endif", "limit of 500 in #if"),
+    ("#if " + "1 ? 1 :" * 10_000 + "\n#endif", "limit of 500 in #if"),
+    ("#define A0\n" + DOUBLING + "A60", TOO_MUCH),
+    ("#define F(x) x x\n" + "F(" * 60 + "a" + ")" * 60, "exceeds the limit"),
+    ("#define G(x) x ## x\n#define F(x) G(x)\n" + "F(" * 60 + "a" + ")" * 60, TOO_MUCH),
+    ("#define G(x) #x\n#define F(x) G(x)\n" + "F(" * 60 + "a" + ")" * 60, TOO_MUCH),
     ("#define F(x) x\nF((1)", "never closed"),
     ("#if 1\n#if 0\n#endif", "no #endif"),
     ("/* a *", "unterminated comment"),

@@ -12,7 +12,9 @@ static HdFileKind kind_of(Elf *elf)
     GElf_Ehdr header;
     if (elf_kind(elf) == ELF_K_AR)
         return FILE_ARCHIVE;
-    if (!gelf_getehdr(elf, &header))
+    size_t count;
+    /* A file that is cut short has lost the table of sections that its header promises. */
+    if (!gelf_getehdr(elf, &header) || elf_getshdrnum(elf, &count) != 0 || count < header.e_shnum)
         return FILE_OTHER;
     return header.e_type == ET_REL ? FILE_OBJECT : FILE_LINKED;
 }

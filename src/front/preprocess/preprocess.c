@@ -2,7 +2,11 @@
 #include "front/preprocess/internal.h"
 
 /* In tokens. A few lines of macros can ask for any amount, and this much takes under a second. */
+#ifdef HEDDLE_FUZZ
+enum { MOST_WORK = 1 << 18 }; /* or such inputs would take all of the time */
+#else
 enum { MOST_WORK = 1 << 25 };
+#endif
 
 HdLoc pp_loc(Preprocessor *pp, const PpToken *token)
 {

@@ -1,6 +1,7 @@
 /* The `heddle` command: a C compiler with gcc's command line, for programs that offload. */
 #include "target/cpu/x86/native.h"
 #include "tools/heddle/driver.h"
+#include "tools/sections.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -76,6 +77,10 @@ static bool check_inputs(HdDriver *driver)
         } else if (arg->kind == ARG_SOURCE && !command_has(command, "-finput-charset=*") &&
                    diag_refuse_utf16(driver->diags, arg->text)) {
             is_fine = driver_report(driver, COMPILE_FAILED);
+        } else if (arg->kind == ARG_LINK_INPUT && command->mode == MODE_EMIT &&
+                   sections_append(NULL, arg->text, "", 0) == FILE_OTHER) {
+            is_fine =
+                driver_error(driver, "%s is neither source nor an intact ELF file", arg->text);
         } else if (arg->kind == ARG_LINK_INPUT && command->mode != MODE_LINK &&
                    command->mode != MODE_EMIT && command->mode != MODE_PREPROCESS) {
             fprintf(stderr,

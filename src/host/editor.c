@@ -85,8 +85,11 @@ void editor_begin_code(HdEditor *e, HdMarker claimed_place)
 void editor_end_code(HdEditor *e)
 {
     put_marker(e, e->place);
-    if (e->offset < e->text.size && e->text.data[e->offset] != '\n')
-        text_printf(e->out, "%*s", (int)(e->offset - e->line_start), "");
+    /* gcc counts no columns past this, and the spaces would grow with the square of a long line. */
+    enum { LAST_COLUMN = 4096 };
+    size_t column = e->offset - e->line_start;
+    if (e->offset < e->text.size && e->text.data[e->offset] != '\n' && column < LAST_COLUMN)
+        text_printf(e->out, "%*s", (int)column, "");
 }
 
 void editor_line(HdEditor *e, const char *format, ...)

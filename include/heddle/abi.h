@@ -81,7 +81,9 @@ enum {
      * it again, nor waits for another thread. */
     __HEDDLE_UNTOUCHED = 64,
     /* A hint that the host never reads it, so that a timer need not wait for its copy back. */
-    __HEDDLE_UNREAD = 128
+    __HEDDLE_UNREAD = 128,
+    /* Even without bytes, it takes or drops a reference to the mapping that holds its address. */
+    __HEDDLE_COUNTS = 256
 };
 
 struct __heddle_item {

@@ -123,6 +123,29 @@ HdExpr *check_section(HdParser *p, HdLoc loc, HdExpr *base, HdExpr *lower, HdExp
     return expr;
 }
 
+HdExpr *check_shape(HdParser *p, HdLoc loc, HdExpr *pointer, HdExprList lengths)
+{
+    pointer = check_value(p, pointer);
+    if (check_failed(pointer))
+        return pointer;
+    if (pointer->type->kind != TYPE_POINTER || !type_is_complete(pointer->type->base) ||
+        lengths.count > AST_MAX_NESTING)
+        return check_fail(p, loc, "only a pointer to a complete type can be given a shape");
+    const HdType *type = pointer->type->base;
+    for (uint32_t i = lengths.count; i-- > 0;) {
+        lengths.items[i] = check_offset(p, lengths.items[i], "the length of an array");
+        if (check_failed(lengths.items[i]))
+            return lengths.items[i];
+        HdType *array = type_copy(p->arena, type_array_of(p->arena, type, -1));
+        array->vla_length = scope_new_decl(p, DECL_VARIABLE, NULL, type_basic(TYPE_ULONG), loc);
+        type = array;
+    }
+    HdExpr *cast = check_node(p, EXPR_CAST, type_pointer_to(p->arena, type), loc, pointer, NULL);
+    cast->cast = CAST_VALUE;
+    cast->args = lengths;
+    return check_deref(p, loc, cast);
+}
+
 HdExpr *check_stride(HdParser *p, HdExpr *section, HdExpr *stride)
 {
     stride = check_offset(p, stride, "the stride of a section");

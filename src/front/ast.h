@@ -165,7 +165,7 @@ typedef enum {
     EXPR_INDEX,            /* left[right]: left is the pointer or vector, right a long */
     EXPR_DEREF,
     EXPR_ADDRESS,
-    EXPR_CAST,  /* `cast`, of left */
+    EXPR_CAST,  /* `cast`, of left; in an OpenMP clause, `args` may be the lengths of a shape */
     EXPR_UNARY, /* `op`, of left */
     /* left `op` right. Both have the result's type, except: comparisons (a common type), shifts
      * (each promoted), && and || (_Bool), the comma, pointer +/- long, and pointer - pointer. */

@@ -55,6 +55,7 @@ HdExpr *check_deref(HdParser *p, HdLoc loc, HdExpr *pointer);
 HdExpr *check_address(HdParser *p, HdLoc loc, HdExpr *operand);
 HdExpr *check_index(HdParser *p, HdLoc loc, HdExpr *left, HdExpr *right);
 HdExpr *check_section(HdParser *p, HdLoc loc, HdExpr *base, HdExpr *lower, HdExpr *length);
+HdExpr *check_shape(HdParser *p, HdLoc loc, HdExpr *pointer, HdExprList lengths);
 HdExpr *check_stride(HdParser *p, HdExpr *section, HdExpr *stride);
 HdExpr *check_call(HdParser *p, HdExpr *callee, HdExprList args);
 /* Of `operand` if there is one, else of `type`. */

@@ -311,8 +311,27 @@ static HdExpr *parse_unary(HdParser *p)
     return spanning(p, first, expr);
 }
 
+/* OpenMP's `([rows][columns])pointer`. */
+static HdExpr *parse_shaped(HdParser *p)
+{
+    const HdToken *first = parser_advance(p);
+    HdExprList lengths = {0};
+    p->allow_sections = false;
+    while (parser_accept(p, TOKEN_LBRACKET)) {
+        VEC_PUSH(p->arena, &lengths, parse_expression(p));
+        parser_expect(p, TOKEN_RBRACKET);
+    }
+    parser_expect(p, TOKEN_RPAREN);
+    HdExpr *shaped = check_shape(p, first->loc, parse_cast(p), lengths);
+    p->allow_sections = true;
+    return spanning(p, first, shaped);
+}
+
 static HdExpr *parse_cast(HdParser *p)
 {
+    if (p->allow_sections && parser_at(p, TOKEN_LPAREN) &&
+        parser_peek(p, 1)->kind == TOKEN_LBRACKET)
+        return parse_shaped(p);
     if (!at_type_operand(p))
         return parse_unary(p);
     parser_enter(p);

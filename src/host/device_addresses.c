@@ -7,7 +7,7 @@
 
 static bool is_renamed(const HdOmpClause *clause, HdExpr *item)
 {
-    return clause->kind == CLAUSE_USE_DEVICE_PTR && clause->choice && !openmp_path(item).pointer;
+    return clause->kind == CLAUSE_USE_DEVICE_PTR && openmp_names_own_address(clause, item);
 }
 
 static bool renames(const HdOmpDirective *region, const HdDecl *variable)

@@ -79,7 +79,9 @@ static const char *spell_looked_up(HdHostConstruct *c, const HdOmpMap *map)
 static const char *spell_map_flags(HdHostConstruct *c, const HdOmpMap *map, const char *size)
 {
     bool is_unread = c->plan && map_get_pointer(&c->plan->unread, map);
-    const char *flags = host_spell_flags(c, map->flags | (is_unread ? __HEDDLE_UNREAD : 0));
+    bool counts = c->directive->leaves & (OMP_ENTER_DATA | OMP_EXIT_DATA) && !c->mapper;
+    const char *flags = host_spell_flags(c, map->flags | (is_unread ? __HEDDLE_UNREAD : 0) |
+                                                (counts ? __HEDDLE_COUNTS : 0));
     const uint64_t *largest_touched = map_get_pointer(&c->host->touched, c->directive);
     if (!largest_touched)
         return flags;

@@ -19,6 +19,15 @@ const char *host_spell_integer(HdHostConstruct *c, HdExpr *expr)
     return name;
 }
 
+static const char *spell_shaped(HdHostConstruct *c, const HdExpr *cast, const char *pointer)
+{
+    HdText lengths = {.arena = c->arena};
+    VEC_FOR_EACH(length, &cast->args)
+        text_printf(&lengths, "[%s]", host_spell_integer(c, *length));
+    return arena_printf(c->arena, "((__typeof__(*%s) (*)%s)%s)", pointer, text_string(&lengths),
+                        pointer);
+}
+
 const char *host_spell(HdHostConstruct *c, HdExpr *expr)
 {
     if (expr->kind == EXPR_DECL)
@@ -39,6 +48,8 @@ const char *host_spell(HdHostConstruct *c, HdExpr *expr)
     default:
         if (expr->is_implicit)
             return left;
+        if (expr->args.count)
+            return spell_shaped(c, expr, left);
         return arena_printf(c->arena, "((__typeof__(%s))%s)", editor_source(c->editor, expr->span),
                             left);
     }
@@ -95,7 +106,7 @@ const char *host_spell_flags(HdHostConstruct *c, uint32_t flags)
     } names[] = {
         FLAG(__HEDDLE_TO),     FLAG(__HEDDLE_FROM),    FLAG(__HEDDLE_ALWAYS),
         FLAG(__HEDDLE_DELETE), FLAG(__HEDDLE_PRESENT), FLAG(__HEDDLE_IMPLICIT),
-        FLAG(__HEDDLE_UNREAD),
+        FLAG(__HEDDLE_UNREAD), FLAG(__HEDDLE_COUNTS),
     };
 #undef FLAG
     HdText text = {.arena = c->arena};

@@ -44,17 +44,17 @@ static HdValue unknown_object_size(HdLowering *l, HdExpr *call, int variant)
     return ir_select(&l->b, wants_maximum, ir_i64(&l->b, -1), ir_i64(&l->b, 0));
 }
 
-void lower_trap(HdLowering *l, HdLoc loc)
+void lower_abort(HdLowering *l, HdLoc loc, const char *message)
 {
-    const char *text = arena_printf(l->arena, "%s:%u: trap", loc.file, loc.line);
-    HdSymbol *message = lower_string(l, (HdBytes){text, strlen(text) + 1}, 1);
-    ir_build(&l->b, IR_ABORT, IR_VOID, ir_address_of(l->b.fn, message), NULL, NULL);
+    const char *text = arena_printf(l->arena, "%s:%u: %s", loc.file, loc.line, message);
+    HdSymbol *string = lower_string(l, (HdBytes){text, strlen(text) + 1}, 1);
+    ir_build(&l->b, IR_ABORT, IR_VOID, ir_address_of(l->b.fn, string), NULL, NULL);
 }
 
 static HdValue stop(HdLowering *l, HdExpr *call, int traps)
 {
     if (traps) {
-        lower_trap(l, call->loc);
+        lower_abort(l, call->loc, "trap");
         return NULL;
     }
     HdBuilder inside = ir_builder_in(&l->b, ir_nullary(&l->b, IR_BLOCK, IR_VOID), 0);

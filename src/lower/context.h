@@ -82,6 +82,11 @@ bool lower_is_within(HdLowering *l, uint64_t amount, const char *what, uint32_t 
 bool lower_has_room(HdLowering *l);
 void lower_unsupported(HdLowering *l, HdLoc loc, const char *what);
 
+/* Stops the program when it gets here, with this line and the message. */
+void lower_abort(HdLowering *l, HdLoc loc, const char *message);
+/* Otherwise the current function is lowered only since another unit may call it. */
+bool lower_is_reached_from_kernel(const HdLowering *l);
+
 /* ---- Types: type.c ---- */
 
 /* IR_VOID for void, IR_PTR for an aggregate. Both report a type that devices lack, at l->b.loc. */

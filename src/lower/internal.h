@@ -99,8 +99,6 @@ HdValue lower_va_arg(HdLowering *l, HdExpr *expr);
 /* These take an EXPR_BUILTIN or EXPR_CALL, and return false if they do not know its name. */
 bool lower_builtin(HdLowering *l, HdExpr *call, HdValue *result);
 bool lower_atomic_builtin(HdLowering *l, HdExpr *call, HdValue *result);
-/* Stops the program with a message that names this line. */
-void lower_trap(HdLowering *l, HdLoc loc);
 /* An IR_BOOL or an integer of any width as a value of `type`. Others, and NULL, are unchanged. */
 HdValue lower_builtin_result(HdLowering *l, HdValue value, const HdType *type);
 

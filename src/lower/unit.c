@@ -59,6 +59,14 @@ void lower_unsupported(HdLowering *l, HdLoc loc, const char *what)
     lower_error(l, loc, "%s is not supported in device code", what);
 }
 
+bool lower_is_reached_from_kernel(const HdLowering *l)
+{
+    const HdReach *root = l->reach;
+    while (root->from)
+        root = root->from;
+    return !root->decl;
+}
+
 static void begin_definition(HdLowering *l, HdReach *reach, HdLoc loc)
 {
     HdFunc *fn = reach->symbol->func;

@@ -155,9 +155,13 @@ static HdMapping *find_required(const HdConstruct *construct, const HdItem *item
 static HdMapping *drop_reference(const HdConstruct *construct, const HdItem *item)
 {
     bool deletes = item->__flags & __HEDDLE_DELETE;
-    if (item->__kind != __HEDDLE_MAP || (!item->__size && !deletes))
+    if (item->__kind != __HEDDLE_MAP ||
+        (!item->__size && !deletes && !(item->__flags & __HEDDLE_COUNTS)))
         return NULL;
-    HdMapping *mapping = find_required(construct, item);
+    /* With nothing to copy, a whole struct may stand for the members that were mapped. */
+    HdItem lenient = *item;
+    lenient.__flags |= item->__flags & __HEDDLE_FROM ? 0 : __HEDDLE_IMPLICIT;
+    HdMapping *mapping = find_required(construct, &lenient);
     if (!mapping || !mapping_is_counted(mapping))
         return mapping;
     uint64_t serial = construct->device->data->serial;

@@ -101,13 +101,16 @@ static void count_items(const HdEntry *entry)
     for (unsigned i = 0; i < entry->construct->count; i++) {
         const HdItem *item = &entry->construct->items[i];
         HdMapping *mapping = entry->mappings[i] =
-            item_has_bytes(item) ? environment_find(entry->data, item_range(item)) : NULL;
+            item_has_bytes(item) ? environment_find(entry->data, item_range(item))
+            : item->__flags & __HEDDLE_COUNTS
+                ? environment_find_byte(entry->data, (uintptr_t)item->__begin)
+                : NULL;
         if (!mapping)
             continue;
         if (mapping_is_counted(mapping) && mapping->last_counted_by != entry->data->serial)
             mapping->references++;
         mapping->last_counted_by = entry->data->serial;
-        if (!is_new(entry, mapping))
+        if (!is_new(entry, mapping) || !item->__size)
             continue;
         if (item_base(item))
             environment_extend(entry->data, mapping, item_base(item));

@@ -138,6 +138,39 @@ static void strides(int two)
     }
 }
 
+static void shapes(int rows, int columns)
+{
+    int *cells = calloc((size_t)(rows * columns), sizeof *cells);
+#pragma omp target data map(to : cells [0:rows * columns])
+    {
+#pragma omp target
+        for (int i = 0; i < rows * columns; i++)
+            cells[i] = 1;
+#pragma omp target update from((([rows][columns])cells)[0:rows][1])
+    }
+    for (int i = 0; i < rows * columns; i++)
+        EXPECT(cells[i], i % columns == 1);
+    free(cells);
+}
+
+/* A section without elements, or a struct of which only a member is mapped, can be released. */
+static void releases(void)
+{
+    Vector vector = vector_of(4, 0);
+    struct {
+        int a, b;
+    } pair = {0};
+    int device = omp_get_default_device();
+#pragma omp target enter data map(to : vector.data [0:4], pair.b)
+#pragma omp target enter data map(to : vector.data [0:0])
+#pragma omp target exit data map(release : vector.data [0:0], pair)
+    EXPECT(omp_target_is_present(vector.data, device), 1);
+    EXPECT(omp_target_is_present(&pair.b, device), 0);
+#pragma omp target exit data map(release : vector.data [0:0])
+    EXPECT(omp_target_is_present(vector.data, device), 0);
+    free(vector.data);
+}
+
 static void device_addresses(void)
 {
     int x = 1, array[4] = {0}, *seen = NULL, device = omp_get_default_device();
@@ -152,6 +185,11 @@ static void device_addresses(void)
     }
     EXPECT(seen != &x, 1);
     EXPECT(x, 8);
+
+#pragma omp target data map(array) use_device_ptr(array)
+#pragma omp target is_device_ptr(array)
+    array[2] = 3;
+    EXPECT(array[2], 3);
 }
 
 int main(void)
@@ -161,6 +199,8 @@ int main(void)
     a_ring();
     iterators(5);
     strides(2);
+    shapes(3, 4);
+    releases();
     device_addresses();
     return finish();
 }

@@ -109,7 +109,8 @@ void __heddle_add_elements(HdList *list, const HdItem *item, unsigned mapper, si
     HdElements *elements = runtime_allocate(sizeof *elements);
     *elements = (HdElements){item_range(item),       mapper,        0, element_size,
                              item_range(item).begin, state->waiting};
-    elements->flags = combine_flags(state->flags, item->__flags & ~__HEDDLE_IMPLICIT);
+    elements->flags =
+        combine_flags(state->flags, item->__flags & ~(__HEDDLE_IMPLICIT | __HEDDLE_COUNTS));
     HdElements *const *found = tsearch(elements, &state->seen, compare_elements);
     if (!found)
         runtime_fail(NULL, "there is no memory to map '%s'", item_name(item));

@@ -82,6 +82,9 @@ static const char *check_mapped(const HdOmpClause *clause, HdExpr *item)
         return "has an incomplete type";
     if (path.variable->is_register && !path.pointer)
         return "is in a register variable";
+    if (path.variable->on_device == ON_DEVICE_ENTER && path.variable->linkage == LINKAGE_NONE)
+        return "is a local variable in 'declare target', which cannot be mapped; move it to file "
+               "scope";
     if (path.variable->storage == STORAGE_THREAD && !path.pointer)
         return "is thread-local";
     return check_sections(item, clause->leaves == OMP_UPDATE);
@@ -128,7 +131,8 @@ static const char *check_variable(const HdOmpClause *clause, const HdExpr *item)
     case CLAUSE_ALLOCATE:
     case CLAUSE_SHARED: return NULL;
     case CLAUSE_IS_DEVICE_PTR:
-    case CLAUSE_USE_DEVICE_PTR: return type->kind == TYPE_POINTER ? NULL : "must be a pointer";
+    case CLAUSE_USE_DEVICE_PTR:
+        return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ? NULL : "must be a pointer";
     case CLAUSE_LINEAR:
         if (!type_is_integer(type) && type->kind != TYPE_POINTER)
             return "must be an integer or a pointer";

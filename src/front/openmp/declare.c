@@ -81,10 +81,9 @@ static void declare_named(HdParser *p, const Named *named, bool is_host_only)
     if (decl->kind == DECL_VARIABLE && decl->storage != STORAGE_STATIC)
         parser_error(p, named->loc, "'%s' needs static storage to be in 'declare target'",
                      decl->name);
-    else if (decl->kind == DECL_VARIABLE && decl->linkage == LINKAGE_NONE)
+    else if (named->is_link && decl->linkage == LINKAGE_NONE)
         parser_error(p, named->loc,
-                     "'declare target' is not supported for the local variable '%s'; move it to "
-                     "file scope",
+                     "'link' is not supported for the local variable '%s'; move it to file scope",
                      decl->name);
     else if (decl->on_device != ON_DEVICE_UNDECLARED && decl->on_device != wanted)
         parser_error(p, named->loc, "'%s' is in conflicting 'declare target' directives",
@@ -137,6 +136,38 @@ void openmp_note_declaration(HdParser *p, HdDecl *decl)
         decl->on_device = VEC_LAST(&state->declare_blocks).on_device;
 }
 
+typedef struct {
+    HdArena *arena;
+    HdDeclList waiting;
+} Closure;
+
+static bool declare_referenced(void *context, HdExpr *expr)
+{
+    Closure *closure = context;
+    HdDecl *decl = expr->kind == EXPR_DECL ? expr->decl : NULL;
+    if (decl && decl->kind == DECL_VARIABLE && decl->storage == STORAGE_STATIC &&
+        decl->on_device == ON_DEVICE_UNDECLARED && decl->linkage != LINKAGE_NONE &&
+        !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST)) {
+        decl->on_device = ON_DEVICE_ENTER;
+        VEC_PUSH(closure->arena, &closure->waiting, decl);
+    }
+    return true;
+}
+
+void openmp_declare_implied(HdParser *p)
+{
+    Closure closure = {.arena = p->arena};
+    VEC_FOR_EACH(it, &p->unit->decls)
+        if ((*it)->kind == DECL_VARIABLE && (*it)->on_device == ON_DEVICE_ENTER)
+            VEC_PUSH(p->arena, &closure.waiting, *it);
+    while (closure.waiting.count) {
+        const HdInit *init = closure.waiting.items[--closure.waiting.count]->init;
+        for (uint32_t i = 0; init && i < init->items.count; i++)
+            ast_visit_expr(&(HdVisitor){.expr = declare_referenced, .context = &closure},
+                           init->items.items[i].value);
+    }
+}
+
 /* ---- requires ---- */
 
 /* The directive keeps the clauses that are also the host compiler's business. */
@@ -172,6 +203,7 @@ void openmp_share_variables(HdParser *p)
     VEC_FOR_EACH(it, &p->unit->decls) {
         HdDecl *decl = *it;
         if (decl->kind == DECL_VARIABLE && decl->on_device == ON_DEVICE_ENTER &&
+            decl->linkage != LINKAGE_NONE &&
             !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST))
             decl->on_device = ON_DEVICE_LINK;
     }

@@ -358,6 +358,8 @@ void openmp_finish_unit(HdParser *p)
     VEC_FOR_EACH(block, &p->openmp->declare_blocks)
         parser_error(p, block->loc, "'declare target' has no matching 'end declare target'");
     openmp_finish_variants(p);
+    if (!p->diags->errors)
+        openmp_declare_implied(p);
     if (p->unit->shares_memory)
         openmp_share_variables(p);
 

@@ -330,6 +330,9 @@ typedef struct {
 HdOmpPath openmp_path(HdExpr *item);
 /* For `a[i]` or `a[i:n]`, the `a` if that is an array; else NULL. */
 HdExpr *openmp_subscripted_array(const HdExpr *item);
+/* Of a clause about device addresses: whether it means where the item's variable is, and not where
+ * that points. */
+bool openmp_names_own_address(const HdOmpClause *clause, HdExpr *item);
 /* That of an EXPR_SECTION, or NULL for 1. */
 HdExpr *openmp_stride(const HdExpr *section);
 /* Whether any of the item's last subscripts is an array section. */

@@ -78,6 +78,8 @@ void openmp_parse_end_declare_variant(HdParser *p, HdOmpDirective *directive);
 /* ---- declare.c ---- */
 
 bool openmp_is_visible(const HdParser *p, const HdOmpScoped *scoped);
+/* Declares the variables that the initialisers of declared ones point to. */
+void openmp_declare_implied(HdParser *p);
 /* Under `requires unified_shared_memory`, makes devices use the host's variables. */
 void openmp_share_variables(HdParser *p);
 
@@ -93,6 +95,7 @@ void openmp_imply_sharing(HdParser *p, HdOmpDirective *directive);
 void openmp_analyse_target(HdParser *p, HdOmpDirective *directive);
 void openmp_analyse_data(HdParser *p, HdOmpDirective *directive);
 
+bool openmp_is_private_around(const HdOmpDirective *directive, const HdDecl *variable);
 /* Those declared outside the directive that its body needs, in the order of their first use. */
 HdDeclList openmp_outer_variables(HdArena *arena, HdOmpDirective *directive);
 /* Those that the whole construct needs: less what it privatises, plus what its clauses read. */

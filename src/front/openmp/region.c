@@ -127,7 +127,8 @@ static void capture_implicitly(HdParser *p, HdOmpDirective *directive, HdDecl *v
                         variable->name);
     else if (rule && rule->choice == DEFAULT_MAPPED)
         capture_mapped(p, directive, variable, rule->map_flags);
-    else if (variable->on_device == ON_DEVICE_LINK ||
+    else if ((variable->on_device == ON_DEVICE_LINK &&
+              !openmp_is_private_around(directive, variable)) ||
              (category_of(type) == CATEGORY_AGGREGATE &&
               !(rule && rule->choice == DEFAULT_FIRSTPRIVATE)))
         capture_mapped(p, directive, variable, TOFROM);
@@ -143,14 +144,11 @@ static bool is_firstprivate(const HdOmpDirective *directive, const HdDecl *varia
     return clause && clause->leaves & OMP_TARGET;
 }
 
-/* has_device_addr(p) means the pointer itself, and has_device_addr(p[:n]) what it points to. */
 static bool has_own_device_address(const HdOmpClause *clause, const HdDecl *variable)
 {
-    VEC_FOR_EACH(item, &clause->items) {
-        HdOmpPath path = openmp_path(*item);
-        if (path.variable == variable && clause->kind == CLAUSE_HAS_DEVICE_ADDR)
-            return !path.pointer;
-    }
+    VEC_FOR_EACH(item, &clause->items)
+        if (openmp_path(*item).variable == variable)
+            return openmp_names_own_address(clause, *item);
     return false;
 }
 
@@ -167,7 +165,8 @@ static void capture_variable(HdParser *p, HdOmpDirective *directive, HdDecl *var
                     has_own_device_address(on_device, variable) ? PASS_DEVICE_ADDRESS : PASS_VALUE);
     else if (!is_mapped && !points_to_mapped && is_firstprivate(directive, variable))
         capture_copy(p, directive, variable);
-    else if (variable->on_device == ON_DEVICE_ENTER)
+    else if (variable->on_device == ON_DEVICE_ENTER &&
+             !openmp_is_private_around(directive, variable))
         return; /* the kernel uses the device's own */
     else if (is_mapped)
         add_capture(p, directive, variable, PASS_MAPPED);
@@ -316,24 +315,25 @@ static void connect_arguments(HdParser *p, HdOmpDirective *directive)
     }
 }
 
-/* use_device_addr(x) makes `x` stand for another object, and use_device_addr(p[:n]) sets `p`. */
-static bool renames_variables(const HdOmpClause *clause)
+static bool find_shape(void *found, HdExpr *expr)
 {
-    if (clause->kind == CLAUSE_USE_DEVICE_PTR && clause->choice)
-        VEC_FOR_EACH(item, &clause->items)
-            if (!openmp_path(*item).pointer)
-                return true;
-    return false;
+    *(bool *)found |= expr->kind == EXPR_CAST && expr->args.count;
+    return true;
 }
 
 static void find_irregularity(HdOmpDirective *directive)
 {
     HdOmpOffload *offload = &directive->offload;
-    VEC_FOR_EACH(map, &offload->maps)
+    VEC_FOR_EACH(map, &offload->maps) {
         offload->has_list |= map->mapper || openmp_is_iterated(map);
-    offload->is_irregular = offload->has_list;
+        ast_visit_expr(&(HdVisitor){.expr = find_shape, .context = &offload->is_irregular},
+                       map->item);
+    }
+    offload->is_irregular |= offload->has_list || openmp_clause(directive, CLAUSE_TASK_REDUCTION);
     VEC_FOR_EACH(clause, &directive->clauses)
-        offload->is_irregular |= clause->kind == CLAUSE_TASK_REDUCTION || renames_variables(clause);
+        VEC_FOR_EACH(item, &clause->items)
+            offload->is_irregular |=
+                clause->kind == CLAUSE_USE_DEVICE_PTR && openmp_names_own_address(clause, *item);
 }
 
 void openmp_analyse_target(HdParser *p, HdOmpDirective *directive)

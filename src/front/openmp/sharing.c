@@ -94,6 +94,14 @@ static bool privatises(const HdOmpDirective *directive, const HdDecl *variable)
     return clause_privatises(directive, variable) || openmp_is_loop_variable(directive, variable);
 }
 
+bool openmp_is_private_around(const HdOmpDirective *directive, const HdDecl *variable)
+{
+    for (const HdOmpDirective *outer = directive->parent; outer; outer = outer->parent)
+        if (privatises(outer, variable))
+            return true;
+    return false;
+}
+
 /* Whether all threads of the team that meets a task see the same object. */
 static bool is_shared_around(const HdOmpDirective *task, const HdDecl *variable)
 {

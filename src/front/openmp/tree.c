@@ -91,6 +91,13 @@ HdExpr *openmp_subscripted_array(const HdExpr *item)
     return left->type->kind == TYPE_ARRAY ? left : NULL;
 }
 
+/* Before OpenMP 5.1, the clauses for pointers took arrays too. */
+bool openmp_names_own_address(const HdOmpClause *clause, HdExpr *item)
+{
+    bool is_for_addresses = clause->kind == CLAUSE_HAS_DEVICE_ADDR || clause->choice;
+    return is_for_addresses ? !openmp_path(item).pointer : item->type->kind != TYPE_POINTER;
+}
+
 HdExpr *openmp_stride(const HdExpr *section)
 {
     int64_t stride;

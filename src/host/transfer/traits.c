@@ -42,7 +42,7 @@ const char *traits_why_unguarded(const HdHostProgram *program, const HdOmpDirect
         return "unified shared memory";
     if (directive->offload.has_list)
         return "a mapper or an iterator";
-    return directive->offload.is_irregular ? "'use_device_addr' or 'in_reduction'"
+    return directive->offload.is_irregular ? "a shape, 'use_device_addr' or 'in_reduction'"
                                            : "'nowait' or 'depend' among other tasks";
 }
 

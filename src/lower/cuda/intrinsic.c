@@ -80,7 +80,7 @@ static HdValue count_bits(HdLowering *l, const HdIntrinsicCall *c)
 
 static HdValue trap(HdLowering *l, const HdIntrinsicCall *c)
 {
-    lower_trap(l, c->call->loc);
+    lower_abort(l, c->call->loc, "trap");
     return NULL;
 }
 

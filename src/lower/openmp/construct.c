@@ -238,14 +238,24 @@ void lower_omp_directive(HdLowering *l, const HdOmpDirective *directive)
     }
 }
 
+/* `declare target` around a whole file takes in functions that only the host calls. */
+static void refuse_offloading(HdLowering *l, const HdOmpDirective *directive)
+{
+    const char *what = arena_printf(l->arena, "'#pragma omp %s'", directive->name);
+    if (lower_is_reached_from_kernel(l))
+        lower_unsupported(l, directive->loc, what);
+    else
+        lower_abort(l, directive->loc,
+                    arena_printf(l->arena, "%s is not supported in device code", what));
+}
+
 void lower_omp_stmt(HdLowering *l, HdStmt *stmt)
 {
     const HdOmpDirective *directive = stmt->directive;
     if (directive->problem)
         lower_error(l, directive->problem_loc, "%s", directive->problem);
     else if (directive->leaves & OMP_ANY_OFFLOAD)
-        lower_unsupported(l, directive->loc,
-                          arena_printf(l->arena, "'#pragma omp %s'", directive->name));
+        refuse_offloading(l, directive);
     else
         lower_omp_directive(l, directive);
 }

@@ -191,7 +191,7 @@ static void nap(HdAsm *a, HdOp op)
 static void trap(HdAsm *a, HdOp op)
 {
     (void)op;
-    lower_trap(a->l, a->b->loc);
+    lower_abort(a->l, a->b->loc, "trap");
 }
 
 const HdAsmRow asm_warp_rows[] = {

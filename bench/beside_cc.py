@@ -28,12 +28,13 @@ def main() -> int:
     parser.add_argument("--heddle", type=Path, default=Path("build/bin/heddle"))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    compiler = [options.heddle, "-O3", "-fcpu-backend=cc"]
     ratios = []
     print(f"{'':16}{'cc, ms':>10}{'native':>10}{'speed':>8}")
     try:
         with TemporaryDirectory() as folder:
             for source in find_sources(options.names):
-                program = build([options.heddle, "-O3"], source, Path(folder, source.stem))
+                program = build(compiler, source, Path(folder, source.stem))
                 cc, native = race(program, source, options.rounds)
                 ratios.append(cc / native)
                 print(f"{source.stem:16}{cc * 1e3:10.1f}{native * 1e3:10.1f}{cc / native:8.2f}")

@@ -64,6 +64,7 @@ typedef struct {
     HdDiags *diags;
     HdCompileOptions options;
     HdPhaseTime phases[PHASE_COUNT]; /* summed over all calls, for -ftime-report */
+    bool has_scalar_loops;           /* what cpu_generate said in the latest compile_cpu */
 } HdCompiler;
 
 /* ---- Units ---- */
@@ -136,7 +137,7 @@ HdCompileStatus compile_choose_members(HdCompiler *compiler, HdBytes modules, Hd
 /* A zeroed one describes an image without device code. */
 typedef struct {
     bool has_variant[CPU_VARIANT_COUNT];
-    HdBytes gpu_code;      /* as compile_put_target writes it */
+    HdBytes target_code;   /* as compile_put_target writes it */
     HdBytes modules;       /* all of them */
     HdBytes extra_modules; /* to carry besides those of the linked objects */
 } HdImageOptions;

@@ -32,7 +32,7 @@ static void put_targets(HdText *out, const HdImageOptions *image)
     for (HdCpuVariant variant = 0; variant < CPU_VARIANT_COUNT; variant++)
         if (image->has_variant[variant])
             compile_put_target(&section, names[variant], "");
-    text_append(&section, image->gpu_code.data, image->gpu_code.size);
+    text_append(&section, image->target_code.data, image->target_code.size);
     text_puts(out, "static const char targets[] __attribute__((__section__(\"" TARGETS_SECTION
                    "\"))) = ");
     text_put_quoted(out, section.data, section.size);

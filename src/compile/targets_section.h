@@ -9,10 +9,12 @@
 
 #define TARGETS_SECTION "heddle_targets"
 #define VULKAN_TARGET "vulkan"
+#define NATIVE_TARGET "cpu-avx2"
 
 typedef struct {
     const char *name; /* "sm_80", VULKAN_TARGET, or "cpu-" and a variant */
-    /* PTX, which a NUL follows; a SPIRV_PROGRAM; or empty for the CPU, whose code is linked in. */
+    /* PTX, which a NUL follows; a SPIRV_PROGRAM; what compile_native gives; or empty for the CPU's
+     * code that is linked in. */
     HdBytes code;
 } HdTargetCode;
 

@@ -25,6 +25,7 @@ LATER_ARCHITECTURES = {"sm_75": ["sm_80"], "sm_90": ["sm_120"]}
 # Devices add up a reduction in different orders.
 TOLERANCE = 1e-9
 # On a slow link a copy is still running when the host goes on; on a fast one the two race.
+BACKENDS = ["cc", "native"]
 LINKS = ["cpu:1", "cpu:100"]
 MOST_TIMES_BY_HAND = 1.1
 
@@ -80,7 +81,7 @@ def run_on(device: str, command: list[str], message: str | None) -> tuple[str, i
             "HEDDLE_STATS": str(stats_file),
             "HEDDLE_CUDA_SAVE_PTX": folder,
         }
-        if variant == "native":
+        if variant in BACKENDS:
             settings["HEDDLE_CPU_BACKEND"] = variant
         elif variant:
             settings["HEDDLE_CPU_LINK_GBS" if kind == "cpu" else "HEDDLE_SIM_ARCH"] = variant
@@ -148,13 +149,14 @@ def main() -> int:
         parser.error("it needs a command, and HEDDLE_TEST_GPUS")
 
     outputs: dict[str, str] = {}
-    native = ["cpu:native"] if os.environ.get("HEDDLE_TEST_NATIVE") else []
-    cpus = [] if options.only_gpus else ["cpu", *native, *LINKS * options.links]
+    has_native = os.environ.get("HEDDLE_TEST_NATIVE")
+    unlinked = [f"cpu:{backend}" for backend in BACKENDS] if has_native else ["cpu"]
+    cpus = [] if options.only_gpus else [*unlinked, *LINKS * options.links]
     for device in cpus + gpus:
         try:
             outputs[device], copied = run_on(device, options.command, options.fails_with)
             # Without a link, a download costs no more than a copy within the device.
-            if options.by_hand and device not in ("cpu", *native):
+            if options.by_hand and device not in unlinked:
                 check_bytes(copied, outputs[device], options.by_hand, options.command[1:])
             if not options.may_differ:
                 check_same(outputs[device], next(iter(outputs.values())))

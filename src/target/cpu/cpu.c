@@ -27,16 +27,23 @@ const char *cpu_code_symbol(HdCpuVariant variant)
     return variant == CPU_AVX2 ? "__heddle_cpu_avx2" : "__heddle_cpu_baseline";
 }
 
+/* Where there is an AVX2 version, the baseline is rarely run, but every link waits for it. */
+#ifdef __x86_64__
+#define BASELINE_LEVEL "-O1"
+#else
+#define BASELINE_LEVEL "-O2"
+#endif
+
 const char *const *cpu_compiler_flags(HdArena *arena, const HdCpuOptions *options, bool is_gcc)
 {
     bool is_avx2 = options->variant == CPU_AVX2;
     /* The IR has already made its choices about contraction and aliasing, and may have moved an
-     * overflowing operation to where its result is not used. The baseline is rarely run. Under
+     * overflowing operation to where its result is not used. Under
      * -fno-trapping-math, gcc 12 would keep the sign of a zero that passes through an integer. */
     const char *const flags[] = {
         options->opt.level == 0 ? "-O0"
         : is_avx2               ? "-O3"
-                                : "-O2",
+                                : BASELINE_LEVEL,
         "-std=gnu11",
         "-w",
         "-ffp-contract=off",
@@ -53,7 +60,8 @@ const char *const *cpu_compiler_flags(HdArena *arena, const HdCpuOptions *option
     return arena_copy(arena, flags, sizeof flags);
 }
 
-static HdKernelList plan_program(HdModule *program, HdDiags *diags, const HdCpuOptions *options)
+static HdKernelList plan_program(HdModule *program, HdDiags *diags, const HdCpuOptions *options,
+                                 bool *has_scalar_loops)
 {
     HdUses uses = uses_analyze(program);
     HdKernelList kernels = {0};
@@ -69,14 +77,15 @@ static HdKernelList plan_program(HdModule *program, HdDiags *diags, const HdCpuO
             continue;
         if (!ir_is_grid_kernel(fn))
             services_insert_yields(fn, &uses);
-        bool reads_extents = plan_function(fn, &uses, diags, options);
+        HdPlanned planned = plan_function(fn, &uses, diags, options);
+        *has_scalar_loops |= planned.has_scalar_loops;
         if (fn->kernel && !ir_is_grid_kernel(fn))
-            kernel++->reads_extents = reads_extents;
+            kernel++->reads_extents = planned.reads_extents;
     }
     return kernels;
 }
 
-void cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOptions *options)
+bool cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOptions *options)
 {
     opt_specialize(program, (HdTargetFacts){ARCH_CPU, options->variant == CPU_AVX2, 0},
                    &options->opt);
@@ -87,7 +96,8 @@ void cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOpt
     opt_refuse_regions(program, "cpu", options->is_named ? diags : NULL);
 
     HdGridList grids = grid_plan(program, diags, options);
-    HdKernelList kernels = plan_program(program, diags, options);
+    bool has_scalar_loops = false;
+    HdKernelList kernels = plan_program(program, diags, options, &has_scalar_loops);
     /* Outlining adds functions, which get their turn in the same loop. */
     for (uint32_t i = 0; i < program->symbols.count; i++) {
         HdFunc *fn = program->symbols.items[i]->func;
@@ -109,4 +119,5 @@ void cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOpt
         x86_generate(out, &planned, diags, &whole);
     else
         print_program(out, &planned, options);
+    return has_scalar_loops;
 }

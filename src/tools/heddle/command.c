@@ -231,6 +231,14 @@ static void parse_architectures(HdCommandParser *parser, const char *list)
     }
 }
 
+static void parse_backend(HdCommandParser *parser, const char *source, const char *name)
+{
+    if (!strcmp(name, "cc") || !strcmp(name, "native"))
+        parser->command->cpu_backend = name[0] == 'c' ? BACKEND_CC : BACKEND_NATIVE;
+    else
+        diag_error(parser->diags, (HdLoc){0}, "%s is '%s', not cc or native", source, name);
+}
+
 static void parse_ptx_version(HdCommandParser *parser, const char *version)
 {
     parser->command->options.last_ptx_version = ptx_version_named(version);
@@ -292,8 +300,8 @@ static bool parse_own_flag(HdCommandParser *parser, const char *flag, const char
         parser->diags->allows_divergent_barriers = flag[2] == 'n';
     else if (!strcmp(flag, "-fopenmp-force-usm"))
         command->options.front.shares_memory = true;
-    else if (!strcmp(flag, "-fcpu-code") || !strcmp(flag, "-fno-cpu-code"))
-        command->defers_cpu_code = flag[2] == 'n';
+    else if ((rest = after(flag, "-fcpu-backend=")))
+        parse_backend(parser, "-fcpu-backend", rest);
     else if (!strcmp(flag, "-static-libheddle"))
         command->static_runtime = true;
     else
@@ -528,10 +536,13 @@ void command_parse(HdCommand *command, HdArena *arena, HdDiags *diags, int argc,
     HdFrontOptions *front = &command->options.front;
     front->gnu89_inline = parser.gnu89_inline < 0 ? front->standard == 1989 : parser.gnu89_inline;
     read_environment(&command->options, diags);
+    const char *backend = getenv("HEDDLE_CPU_BACKEND");
+    if (backend && *backend && !command->cpu_backend)
+        parse_backend(&parser, "HEDDLE_CPU_BACKEND", backend);
     if (sanitizes_memory(command)) {
         if (!command->options.forced_lanes)
             command->options.forced_lanes = 1;
-        command->defers_cpu_code = false;
+        command->cpu_backend = BACKEND_CC;
     }
     check_combination(command, diags);
 }

@@ -37,6 +37,9 @@ typedef enum {
     ARGS_COMPILE = ARG_GENERAL | ARG_DEBUG | ARG_KEEP,
 } HdArgKind;
 
+/* Who makes the AVX2 version of the kernels. */
+typedef enum { BACKEND_AUTOMATIC, BACKEND_CC, BACKEND_NATIVE } HdBackendChoice;
+
 typedef struct {
     HdArgKind kind;
     const char *text;
@@ -57,9 +60,9 @@ typedef struct {
     HdCompileOptions options;
     bool run, time_report, verbose;
     bool no_openmp;
-    const char *openmp_date;          /* for _OPENMP */
-    bool static_runtime;              /* -static-libheddle */
-    bool defers_cpu_code;             /* -fno-cpu-code */
+    const char *openmp_date; /* for _OPENMP */
+    bool static_runtime;     /* -static-libheddle */
+    HdBackendChoice cpu_backend;
     bool has_level, has_debug_choice; /* whether any -O or -g was given */
     bool used_response_file;
     HdWords run_args;

@@ -73,40 +73,77 @@ static bool start_generated(HdDriver *driver, HdImageBuild *build, const char *n
     return true;
 }
 
-/* Leaves its diagnostics in the log. Only the best variant makes remarks. `more` is further C. */
-static HdCompileStatus start_variant(HdDriver *driver, HdImageBuild *build, HdBytes modules,
-                                     HdCpuVariant variant, HdBytes more)
+/* Leaves its diagnostics in the log. Only the best variant makes remarks. */
+static HdCompileStatus print_variant(HdDriver *driver, HdBytes modules, HdCpuVariant variant,
+                                     HdBytes *code)
 {
     HdCompiler *compiler = &driver->compiler;
     HdDiags quiet = {.log = {.arena = driver->arena}, .no_warnings = true};
     compiler->diags = variant == link_best_variant() ? driver->diags : &quiet;
-    HdBytes code;
-    HdCompileStatus status = compile_cpu(compiler, modules, variant, &code);
+    HdCompileStatus status = compile_cpu(compiler, modules, variant, code);
     compiler->diags = driver->diags;
     text_puts(&driver->diags->log, text_string(&quiet.log));
-    if (status != COMPILE_OK)
-        return status;
+    return status;
+}
 
-    HdText whole = {.arena = driver->arena};
-    text_append(&whole, more.data, more.size);
-    text_append(&whole, code.data, code.size);
-    HdCpuOptions options = compile_cpu_options(&compiler->options, variant);
+static HdCompileStatus start_variant(HdDriver *driver, HdImageBuild *build, HdCpuVariant variant,
+                                     HdBytes code)
+{
+    HdCpuOptions options = compile_cpu_options(&driver->compiler.options, variant);
     const char *name = variant == CPU_AVX2 ? "heddle-avx2.c" : "heddle-baseline.c";
-    return start_generated(driver, build, name, text_bytes(&whole),
+    return start_generated(driver, build, name, code,
                            cpu_compiler_flags(driver->arena, &options, driver->host_is_gcc))
                ? COMPILE_OK
                : COMPILE_FAILED;
 }
 
-static HdCompileStatus generate_gpu_code(HdDriver *driver, HdBytes modules, HdBytes *code)
+/* Native code is made in a hundredth of the time and is about as fast where it is vectorised. But
+ * tools cannot see into it, and the host compiler does more with scalar loops. */
+static bool prefers_native(const HdDriver *driver)
 {
-    HdText section = {.arena = driver->arena};
+    const HdCompiler *compiler = &driver->compiler;
+    const HdCommand *command = &driver->command;
+    return !command->cpu_backend && !compiler->has_scalar_loops && compiler->options.level > 0 &&
+           !compiler->options.line_markers && !compiler->options.forced_lanes &&
+           !command_has(command, "-fsanitize=*") && !command_has(command, "-save-temps*");
+}
+
+/* Says nothing: the C printer has made the remarks, and stands in where this fails. */
+static bool try_native(HdDriver *driver, HdBytes modules, HdBytes *code)
+{
+    HdDiags unheard = {.log = {.arena = driver->arena}};
+    driver->compiler.diags = &unheard;
+    HdCompileStatus status = compile_native(&driver->compiler, modules, code);
+    driver->compiler.diags = driver->diags;
+    return status == COMPILE_OK;
+}
+
+/* Either starts the host compiler, or adds native code to `targets`. */
+static HdCompileStatus start_avx2(HdDriver *driver, HdImageBuild *build, HdImageOptions *image,
+                                  HdText *targets)
+{
+    HdBytes printed, native;
+    bool is_native = driver->command.cpu_backend == BACKEND_NATIVE;
+    HdCompileStatus status = is_native ? compile_native(&driver->compiler, image->modules, &native)
+                                       : print_variant(driver, image->modules, CPU_AVX2, &printed);
+    if (status != COMPILE_OK)
+        return status;
+    if (is_native || (prefers_native(driver) && try_native(driver, image->modules, &native))) {
+        compile_put_binary_target(targets, NATIVE_TARGET, native);
+        return COMPILE_OK;
+    }
+    image->has_variant[CPU_AVX2] = true;
+    return start_variant(driver, build, CPU_AVX2, printed);
+}
+
+static HdCompileStatus generate_gpu_code(HdDriver *driver, HdBytes modules, HdText *section)
+{
     VEC_FOR_EACH(target, &driver->command.gpu_targets) {
         HdBytes ptx;
         HdCompileStatus status = compile_ptx(&driver->compiler, modules, *target, &ptx);
         if (status != COMPILE_OK)
             return status;
-        compile_put_target(&section, (*target)->name, ptx.data);
+        compile_put_target(section, (*target)->name, ptx.data);
     }
     if (driver->command.names_vulkan) {
         HdBytes program;
@@ -114,9 +151,8 @@ static HdCompileStatus generate_gpu_code(HdDriver *driver, HdBytes modules, HdBy
             compile_spirv(&driver->compiler, modules, &spirv_usual_target, SPIRV_PROGRAM, &program);
         if (status != COMPILE_OK)
             return status;
-        compile_put_binary_target(&section, VULKAN_TARGET, program);
+        compile_put_binary_target(section, VULKAN_TARGET, program);
     }
-    *code = text_bytes(&section);
     return COMPILE_OK;
 }
 
@@ -129,28 +165,27 @@ static HdCompileStatus start_image(HdDriver *driver, HdImageBuild *build, HdByte
     HdImageOptions image = {.modules = text_bytes(&modules), .extra_modules = extra};
     *build = (HdImageBuild){0};
 
-    bool carries_code = !driver->command.defers_cpu_code;
-    image.has_variant[CPU_BASELINE] = image.has_variant[link_best_variant()] = carries_code;
-    HdBytes code;
-    HdCompileStatus status = COMPILE_OK;
-    if (!carries_code) /* for its diagnostics alone */
-        status = compile_native(&driver->compiler, image.modules, &code);
-    else if (link_best_variant() != CPU_BASELINE)
-        status = start_variant(driver, build, image.modules, link_best_variant(), (HdBytes){0});
+    image.has_variant[CPU_BASELINE] = true;
+    HdText targets = {.arena = driver->arena};
+    HdBytes tables, baseline;
+    HdCompileStatus status =
+        link_best_variant() == CPU_AVX2 ? start_avx2(driver, build, &image, &targets) : COMPILE_OK;
     if (status == COMPILE_OK)
-        status = generate_gpu_code(driver, image.modules, &image.gpu_code);
+        status = generate_gpu_code(driver, image.modules, &targets);
     if (status == COMPILE_OK)
         driver_remark_occupancy(driver, image.modules);
+    image.target_code = text_bytes(&targets);
     if (status == COMPILE_OK)
-        status = compile_image(&driver->compiler, &image, &code);
+        status = compile_image(&driver->compiler, &image, &tables);
+    if (status == COMPILE_OK)
+        status = print_variant(driver, image.modules, CPU_BASELINE, &baseline);
     if (status != COMPILE_OK)
         return status;
-    /* One file with the baseline version saves a run of the host compiler. */
-    if (carries_code)
-        return start_variant(driver, build, image.modules, CPU_BASELINE, code);
-    return start_generated(driver, build, "heddle-image.c", code, (const char *const[]){NULL})
-               ? COMPILE_OK
-               : COMPILE_FAILED;
+    /* One file for both saves a run of the host compiler. */
+    HdText both = {.arena = driver->arena};
+    text_append(&both, tables.data, tables.size);
+    text_append(&both, baseline.data, baseline.size);
+    return start_variant(driver, build, CPU_BASELINE, text_bytes(&both));
 }
 
 static bool finish_image(HdDriver *driver, HdImageBuild *build)

@@ -31,7 +31,8 @@ static const char help[] =
     "                         Say what was vectorised, or which copies move, at source lines\n"
     "  -Rpass-missed=vectorize|transfer\n"
     "                         Say what was not, and why\n"
-    "  -fno-cpu-code          Link faster: the CPU's code is made when the program runs\n"
+    "  -fcpu-backend=cc|native\n"
+    "                         Who makes the CPU's code: the host compiler, or heddle\n"
     "  -static-libheddle      Put the runtime into the program\n"
     "  -ftime-report          Show the time that each phase took\n"
     "  -v                     Show the commands that are run\n"
@@ -111,8 +112,8 @@ static HdCompileStatus generate_native(HdDriver *driver, HdBytes modules, HdByte
 
 static HdCompileStatus generate_cpu(HdDriver *driver, HdBytes modules, HdBytes *code)
 {
-    const char *isa = getenv("HEDDLE_CPU_ISA"), *backend = getenv("HEDDLE_CPU_BACKEND");
-    if (backend && !strcmp(backend, "native"))
+    const char *isa = getenv("HEDDLE_CPU_ISA");
+    if (driver->command.cpu_backend == BACKEND_NATIVE)
         return generate_native(driver, modules, code);
     HdCpuVariant variant = isa && !strcmp(isa, "baseline") ? CPU_BASELINE : link_best_variant();
     return compile_cpu(&driver->compiler, modules, variant, code);

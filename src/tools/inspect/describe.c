@@ -116,9 +116,9 @@ static json_t *describe_images(HdArena *arena, HdBytes modules, HdBytes targets)
                                                 "size", (json_int_t)modules.size));
     for (HdTargetCode target; compile_take_target(&targets, &target);) {
         size_t size = target.code.size;
-        const char *format = !size                                ? "native"
-                             : strcmp(target.name, VULKAN_TARGET) ? "ptx"
-                                                                  : "spirv";
+        const char *format = !size || !strcmp(target.name, NATIVE_TARGET) ? "native"
+                             : strcmp(target.name, VULKAN_TARGET)         ? "ptx"
+                                                                          : "spirv";
         json_array_append_new(
             images, json_pack("{so ss so}", "target", inspect_string(arena, target.name), "format",
                               format, "size", size ? json_integer((json_int_t)size) : json_null()));

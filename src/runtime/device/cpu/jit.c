@@ -2,6 +2,7 @@
  * processor rule it out. Its memory is never writable and executable at once. */
 #include "runtime/jit.h"
 
+#include "compile/targets_section.h"
 #include "runtime/device/cpu/cpu.h"
 #include "runtime/device/cpu/jit_cc.h"
 #include "target/cpu/x86/native.h"
@@ -68,13 +69,30 @@ static HdCompileStatus generate_natively(HdCompiler *compiler, HdImage *image, H
     return load(compiler, (const HdNativeHeader *)native.data, mapping, &image->__cpu_avx2);
 }
 
-static HdCompileStatus replace_code(HdCompiler *compiler, void *image)
+/* Empty unless the link put it there. */
+static HdBytes carried_native_code(const HdImage *image)
 {
-    return cpu_backend() == CPU_BACKEND_CC ? cpu_generate_with_cc(compiler, image)
-                                           : generate_natively(compiler, image, &(HdMapping){0});
+    HdBytes section = {image->__targets, image->__targets_size};
+    for (HdTargetCode target; compile_take_target(&section, &target);)
+        if (!strcmp(target.name, NATIVE_TARGET))
+            return target.code;
+    return (HdBytes){0};
 }
 
-/* An image without a baseline version has only native code. */
+static HdCompileStatus replace_code(HdCompiler *compiler, void *context)
+{
+    HdImage *image = context;
+    HdBytes carried = carried_native_code(image);
+    if (cpu_backend() == CPU_BACKEND_CC)
+        return cpu_generate_with_cc(compiler, image);
+    if (!carried.size || runtime_setting("HEDDLE_CPU_LANES"))
+        return generate_natively(compiler, image, &(HdMapping){0});
+    /* The copy is aligned. */
+    return load(compiler, arena_copy(compiler->arena, carried.data, carried.size), &(HdMapping){0},
+                &image->__cpu_avx2);
+}
+
+/* An image without a baseline version has all the code that it is going to use. */
 void cpu_complete_image(HdImage *image)
 {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -82,14 +100,19 @@ void cpu_complete_image(HdImage *image)
     HdDiags diags = {.log = {.arena = &arena}, .no_warnings = true};
     HdCompiler compiler = {&arena, &diags, .options = {.level = image->__level}};
     pthread_mutex_lock(&mutex);
-    bool is_due =
-        jit_modules_of(image).size &&
-        (image->__cpu_baseline ? cpu_backend() == CPU_BACKEND_ALWAYS_NATIVE : !image->__cpu_avx2);
+    bool is_due = jit_modules_of(image).size && image->__cpu_baseline && cpu_uses_avx2() &&
+                  (!image->__cpu_avx2 || cpu_backend() == CPU_BACKEND_ALWAYS_NATIVE);
     HdCompileStatus status = is_due ? jit_run(&compiler, replace_code, image) : COMPILE_OK;
-    if (is_due && status == COMPILE_OK && cpu_backend() != CPU_BACKEND_CC)
+    bool falls_back = status == COMPILE_FAILED && cpu_backend() == CPU_BACKEND_NATIVE;
+    if (falls_back)
+        image->__cpu_avx2 = image->__cpu_baseline;
+    if (is_due && (status == COMPILE_OK || falls_back))
         image->__cpu_baseline = NULL;
     pthread_mutex_unlock(&mutex);
-    if (status != COMPILE_OK)
+    if (falls_back)
+        runtime_warn(NULL, "%sThe program runs its scalar version. Link with -fcpu-backend=cc.",
+                     text_string(&diags.log));
+    else if (status != COMPILE_OK)
         runtime_fail(runtime_current_site, "cannot make code for the CPU:\n%s",
                      status == COMPILE_OUT_OF_MEMORY ? "out of host memory"
                                                      : text_string(&diags.log));

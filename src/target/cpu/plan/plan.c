@@ -26,7 +26,7 @@ typedef struct {
     HdDiags *diags;
     const HdCpuOptions *options;
     HdBlock *focus; /* holds all that is being planned */
-    bool reads_extents;
+    HdPlanned planned;
     const HdInst *short_version; /* the copy of a fork for short rows, if there is one */
 
     /* Of the enclosing TEAMS. */
@@ -99,6 +99,7 @@ static uint32_t choose_lanes(HdPlanner *p, const HdInst *simd, uint32_t most)
     if (p->options->variant == CPU_BASELINE || is_short_version(p, simd))
         return choice.lanes;
     if (choice.reason) {
+        p->planned.has_scalar_loops |= nest_find_own(p->fn, simd, IR_LOOP).count > 0;
         diag_remark(p->diags, REMARK_VECTORIZE, false, simd->loc, "not vectorised: %s",
                     choice.reason);
         if (choice.obstacle && choice.obstacle->loc.line != simd->loc.line)
@@ -114,6 +115,7 @@ static void plan_simd(HdPlanner *p, HdInst *simd)
 {
     if (!p->options->forced_lanes && !p->options->is_native && !reason_for_scalar_code(p, simd) &&
         interleaved_suits_c_compiler(p->fn, simd)) {
+        p->planned.has_scalar_loops = true;
         if (!is_short_version(p, simd))
             diag_remark(p->diags, REMARK_VECTORIZE, true, simd->loc,
                         "left for the C compiler to vectorise, since its elements are narrow or "
@@ -329,7 +331,7 @@ static void plan_teams(HdPlanner *p, HdInst *teams)
     HdValue iterations = loop ? nest_total(&b, loop) : NULL;
     int64_t work = loop ? iteration_work(loop) : MIN_TEAM_WORK;
     if (fn->kernel && !waits && !(uses & USES_POLLING) && p->options->opt.level > 0)
-        p->reads_extents |=
+        p->planned.reads_extents |=
             combine_privatize_atomics(fn, teams, p->uses, work < MIN_TEAM_WORK ? iterations : NULL);
 
     int64_t per_core = waits                                                ? 1
@@ -456,9 +458,11 @@ static void reshape_nests(HdPlanner *p)
         opt_function(p->fn, &p->options->opt);
 }
 
-bool plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const HdCpuOptions *options)
+HdPlanned plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const HdCpuOptions *options)
 {
     HdPlanner p = {.fn = fn, .uses = uses, .diags = diags, .options = options, .focus = &fn->body};
+    if (fn->kernel && !ir_is_grid_kernel(fn))
+        p.planned.has_scalar_loops = nest_find_own(fn, NULL, IR_LOOP).count;
     if (ir_is_grid_kernel(fn))
         plan_phases(&p);
     else if (fn->kernel)
@@ -466,5 +470,5 @@ bool plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const HdCpuOp
     plan_forks_in(&p, NULL);
     schedule_own(&p, NULL, SCHEDULE_EXACT, 1);
     combine_mark_team_scope(fn);
-    return p.reads_extents;
+    return p.planned;
 }

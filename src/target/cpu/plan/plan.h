@@ -48,11 +48,16 @@ enum { COMBINE_MAX_TEAMS = 1024 };
 void combine_in_team_order(HdFunc *fn, HdInst *teams, HdValue team_count);
 void combine_mark_team_scope(HdFunc *fn);
 
+typedef struct {
+    bool reads_extents;    /* of its arguments */
+    bool has_scalar_loops; /* within the iterations of a parallel loop, or outside any */
+} HdPlanned;
+
 /* plan.c: leaves no SIMD or WORKSHARE. A TEAMS or PARALLEL then has its final count as its first
- * operand, and HD_CPU_FORK_ bits and the gang's width in its immediate. Returns whether the
- * function reads its arguments' extents. */
+ * operand, and HD_CPU_FORK_ bits and the gang's width in its immediate. */
 enum { PLAN_WIDTH_SHIFT = 8 };
-bool plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const HdCpuOptions *options);
+HdPlanned plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags,
+                        const HdCpuOptions *options);
 
 /* outline.c: makes each fork's arm a function, added to the module, for the runtime to run. */
 void outline_forks(HdFunc *fn);

@@ -1,4 +1,5 @@
-/* A program's native code, as the back end hands it to the loader. It is never stored.
+/* A program's native code, as the back end hands it to the loader. Executables hold it, so it is
+ * versioned together with <heddle/abi.h>.
  *
  * It is this header, its relocations, and the first `stored_size` bytes of the memory. The rest of
  * the memory is zeros. Code comes first, then constants, then variables, each from a page's start.

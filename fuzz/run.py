@@ -27,6 +27,7 @@ def fuzz(harness: str, options: argparse.Namespace) -> bool:
         f"{options.fuzz_build}/fuzz/fuzz-{harness}",
         *("-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"),
         *("-timeout=30", "-rss_limit_mb=2000", f"-max_len={seeds.LARGEST}"),
+        "-entropic=0",  # with this many edges, that schedule takes most of the time
         f"-max_total_time={options.seconds}",
         f"-artifact_prefix={findings}/",
         str(corpus),

@@ -9,7 +9,12 @@ void __real_effects_find(const HdConstruct *, HdMapping *const *, HdEffects *);
 void __wrap_effects_find(const HdConstruct *construct, HdMapping *const *mappings,
                          HdEffects *effects)
 {
+    /* The CPU device may ask twice for one launch. */
+    static uint64_t printed;
     __real_effects_find(construct, mappings, effects);
+    if (printed == construct->device->data->serial)
+        return;
+    printed = construct->device->data->serial;
     printf("launch:");
     for (unsigned i = 0; i < effects->count; i++) {
         const HdAccessPath *path = &effects->items[i];

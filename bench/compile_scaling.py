@@ -2,7 +2,8 @@
 """How the time and memory of run-time compilation grow with a kernel's length.
 
 Compiles generated kernels of several shapes, and ten times as long, to PTX with the stand-in for
-NVRTC and to the CPU's native code with the C API. Fails if time or memory grows more than twelvefold.
+NVRTC and to the CPU's native code with the C API. Fails if time or memory grows more than
+twelvefold.
 """
 
 import argparse

@@ -58,7 +58,7 @@ OUT_OF_LINE static Real mend_product(Real a, Real b, Real c, Real d, _Bool is_im
 
 static inline Complex checked_product(Real x, Real y, Real a, Real b, Real c, Real d)
 {
-    if (RARELY(is_nan(x) & is_nan(y))) {
+    if (RARELY(is_nan(x) && is_nan(y))) {
         x = mend_product(a, b, c, d, 0);
         y = mend_product(a, b, c, d, 1);
     }
@@ -100,7 +100,7 @@ HD_ALWAYS_INLINE Complex NAME(__heddle_complex_quotient)(Real a, Real b, Real c,
     Real ratio = smaller / larger, divisor = smaller * ratio + larger;
     Real x = (is_steep ? a * ratio + b : b * ratio + a) / divisor;
     Real y = (is_steep ? b * ratio - a : b - a * ratio) / divisor;
-    if (RARELY(is_nan(x) & is_nan(y))) {
+    if (RARELY(is_nan(x) && is_nan(y))) {
         x = mend_quotient(a, b, c, d, 0);
         y = mend_quotient(a, b, c, d, 1);
     }

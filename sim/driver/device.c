@@ -108,7 +108,7 @@ EXPORT cuDeviceGetAttribute(int *value, int attribute, int device)
 }
 
 /* Not NVIDIA's. It is off at first, so that a host pointer in a kernel is reported. */
-EXPORT simAllowPageableAccess(void)
+EXPORT sim_allow_pageable_access(void)
 {
     ENTER(NEEDS_INIT);
     driver.memory.reaches_pageable = driver.model.architecture->sm >= 70;

@@ -222,7 +222,7 @@ static void list_members(HdHostConstruct *c, const HdOmpMapper *mapper)
                          "(struct __heddle_item){__HEDDLE_MAP, __HEDDLE_TO | __HEDDLE_FROM, -1, 0, "
                          "{%s}, %s, %llu, 0, \"a member\"}",
                          at, at,
-                         (unsigned long long)(member->count * type_size(member->mapper->type))),
+                         (unsigned long long)member->count * type_size(member->mapper->type)),
             member->mapper);
     }
 }

@@ -56,19 +56,17 @@ static void expect_close(double complex actual, double complex wanted, double er
                cimag(wanted));
 }
 
-#define FUNCTIONS(X) \
-    X(csqrt) \
-    X(cexp) \
-    X(clog) \
-    X(csin) X(ccos) X(ctan) X(csinh) X(ccosh) X(ctanh) X(casin) X(cacos) X(catan) X(casinh) \
-        X(cacosh) X(catanh) X(cabs) X(carg)
 enum { FUNCTION_COUNT = 18 };
 
 __attribute__((noinline)) static void call_all(double complex *out, double complex z)
 {
-#define CALL(name) *out++ = name(z);
-    FUNCTIONS(CALL)
-    *out = cpow(z, 0.5 - 0.25 * I);
+    const double complex results[FUNCTION_COUNT] = {
+        csqrt(z),  cexp(z),   clog(z),   csin(z),  ccos(z),  ctan(z),
+        csinh(z),  ccosh(z),  ctanh(z),  casin(z), cacos(z), catan(z),
+        casinh(z), cacosh(z), catanh(z), cabs(z),  carg(z),  cpow(z, 0.5 - 0.25 * I),
+    };
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        out[i] = results[i];
 }
 
 static void functions(void)

@@ -108,7 +108,7 @@ static bool start(HdCudaDriver *driver)
                       driver->is_simulator ? "the simulator" : "NVIDIA's driver",
                       why ? why : "its folder is unknown");
     }
-    void *allow = dlsym(library, "simAllowPageableAccess");
+    void *allow = dlsym(library, "sim_allow_pageable_access");
     memcpy((void *)&driver->allow_pageable_access, (void *)&allow, sizeof allow);
     if (!find_functions(driver, library) ||
         !succeeds(driver, driver->api.DriverGetVersion(&driver->version), "cuDriverGetVersion"))

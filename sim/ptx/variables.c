@@ -170,7 +170,9 @@ static uint64_t count_initial_elements(const Parser *p)
 static Allocation *allocate_zeroed(Parser *p, AllocationKind kind, uint64_t size, const char *name)
 {
     VEC_PUSH(p->arena, &p->module->allocations, NULL);
-    Allocation *allocation = memory_allocate(p->memory, kind, p->device, size);
+    /* Managed memory counts towards no device, but all of it is touched here. */
+    Allocation *allocation =
+        size <= p->memory->capacity ? memory_allocate(p->memory, kind, p->device, size) : NULL;
     if (!allocation) {
         p->status = CUDA_ERROR_OUT_OF_MEMORY;
         parser_fail(p, "there is no memory for '%s'", name);

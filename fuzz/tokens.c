@@ -1,10 +1,8 @@
 /* Mutates text by whole tokens, since the result often still parses and so reaches later steps.
  * Half of all mutations stay libFuzzer's own. */
-#include "support/map.h"
-#include "support/text.h"
+#include "../tests/tools/random-token.h"
 #include "support/vec.h"
 
-#include <ctype.h>
 #include <string.h>
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -14,51 +12,12 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 enum { LONGEST_PIECE = 256 };
 
-typedef struct {
-    char *text;
-    size_t size;
-    uint64_t state;
-} HdMutator;
-
-static size_t random_below(HdMutator *m, size_t limit)
-{
-    m->state = hash_bytes(&m->state, sizeof m->state);
-    return m->state % limit;
-}
-
-static bool is_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-/* A word, a number, or one other character; never the first byte, which may choose options. */
-static HdBytes random_token(HdMutator *m)
-{
-    size_t start = 1 + random_below(m, m->size - 1);
-    while (start + 1 < m->size && m->text[start] == ' ')
-        start++;
-    size_t end = start + 1;
-    while (is_word(m->text[start]) && start > 1 && is_word(m->text[start - 1]))
-        start--;
-    while (is_word(m->text[start]) && end < m->size && is_word(m->text[end]))
-        end++;
-    return (HdBytes){m->text + start, end - start};
-}
-
-static HdBytes similar_token(HdMutator *m, HdBytes old)
-{
-    HdBytes token = random_token(m);
-    for (int tries = 0; tries < 8 && is_word(*token.data) != is_word(*old.data); tries++)
-        token = random_token(m);
-    return token;
-}
-
 static HdBytes random_line(HdMutator *m)
 {
     const char *start = random_token(m).data, *end = start;
-    while (start > m->text + 1 && start[-1] != '\n')
+    while (start > m->text.data + m->start && start[-1] != '\n')
         start--;
-    while (end < m->text + m->size && *end++ != '\n') {
+    while (end < m->text.data + m->text.size && *end++ != '\n') {
     }
     return (HdBytes){start, (size_t)(end - start)};
 }
@@ -102,7 +61,8 @@ static HdBytes unusual_token(HdMutator *m, HdBytes old)
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
-    HdMutator m = {(char *)data, size, seed};
+    char *text = (char *)data;
+    HdMutator m = {{text, size}, 1, seed}; /* the first byte may choose options */
     if (size < 2 || random_below(&m, 2))
         return LLVMFuzzerMutate(data, size, most);
     size_t way = random_below(&m, 8);
@@ -114,9 +74,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     old.size = way == 1 ? 0 : old.size;
     if (piece.size > LONGEST_PIECE || size - old.size + piece.size > most)
         return LLVMFuzzerMutate(data, size, most);
-    char copy[LONGEST_PIECE], *at = m.text + (old.data - m.text);
+    char copy[LONGEST_PIECE], *at = text + (old.data - text);
     memcpy(copy, piece.data, piece.size);
-    memmove(at + piece.size, at + old.size, (size_t)(m.text + size - at) - old.size);
+    memmove(at + piece.size, at + old.size, (size_t)(text + size - at) - old.size);
     memcpy(at, copy, piece.size);
     return size - old.size + piece.size;
 }

@@ -6,8 +6,8 @@
  * A file that ends in .ii is CUDA. Each seed goes to standard error first, so that the last line
  * names a mutant that crashed. */
 #include "compile/cuda.h"
+#include "random-token.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,55 +17,13 @@ enum { MOST_CHANGES = 3, SECONDS_PER_MUTANT = 60 };
 
 typedef enum { REPLACE, INSERT, DELETE, SET_BYTE, TRUNCATE } HdChange;
 
-typedef struct {
-    HdArena *arena;
-    uint64_t state;
-    HdBytes text;
-    size_t start; /* past the headers */
-} HdMutator;
-
-static size_t random_below(HdMutator *m, size_t limit)
-{
-    m->state = hash_bytes(&m->state, sizeof m->state);
-    return m->state % limit;
-}
-
-static bool is_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-/* A word, a number, or one other character. */
-static HdBytes random_token(HdMutator *m)
-{
-    const char *first = m->text.data + m->start;
-    const char *at = first + random_below(m, m->text.size - m->start);
-    while (isspace((unsigned char)*at))
-        at++;
-    const char *end = at + (*at != 0);
-    while (is_word(*at) && at > first && is_word(at[-1]))
-        at--;
-    while (is_word(*at) && is_word(*end))
-        end++;
-    return (HdBytes){at, (size_t)(end - at)};
-}
-
-/* Mostly a word for a word, since that often still parses and so reaches the later stages. */
-static HdBytes similar_token(HdMutator *m, HdBytes old)
-{
-    HdBytes token = random_token(m);
-    for (int tries = 0; tries < 4 && is_word(*token.data) != is_word(*old.data); tries++)
-        token = random_token(m);
-    return token;
-}
-
-static void change(HdMutator *m)
+static void change(HdArena *arena, HdMutator *m)
 {
     static const HdChange changes[] = {REPLACE, REPLACE, REPLACE, REPLACE,  REPLACE, REPLACE,
                                        INSERT,  INSERT,  DELETE,  SET_BYTE, TRUNCATE};
     HdChange kind = changes[random_below(m, COUNT_OF(changes))];
     HdBytes old = random_token(m), added = similar_token(m, old);
-    HdText out = {.arena = m->arena};
+    HdText out = {.arena = arena};
     text_append(&out, m->text.data, (size_t)(old.data - m->text.data));
     if (kind == REPLACE || kind == INSERT)
         text_append(&out, added.data, added.size);
@@ -78,11 +36,13 @@ static void change(HdMutator *m)
 
 static HdBytes make_mutant(HdArena *arena, HdBytes text, uint64_t seed)
 {
-    HdMutator m = {arena, seed, text, 0};
+    HdMutator m = {text, 0, seed};
+    /* The headers stay whole. */
     for (const char *at = text.data; (at = strstr(at, "\" 2\n")); at++)
         m.start = (size_t)(at - text.data);
-    for (size_t left = 1 + random_below(&m, MOST_CHANGES); left > 0; left--)
-        change(&m);
+    for (size_t left = 1 + random_below(&m, MOST_CHANGES); left > 0 && m.text.size > m.start;
+         left--)
+        change(arena, &m);
     return m.text;
 }
 

@@ -17,6 +17,19 @@ void modules_of_file(HdText *modules, const char *path)
     append_file(modules, path, FILE_OBJECT | FILE_LINKED);
 }
 
+/* Later steps see all modules together, and could not say which file is at fault. */
+static void append_checked(HdDriver *driver, HdText *modules, const char *path, unsigned kinds)
+{
+    HdText own = {.arena = driver->arena};
+    append_file(&own, path, kinds);
+    HdDiags damage = {.log = {.arena = driver->arena}};
+    for (HdBytes rest = text_bytes(&own); ir_take_module(&damage, &rest).size;) {
+    }
+    if (damage.errors)
+        diag_error(driver->diags, (HdLoc){0}, "cannot use the device code in %s", path);
+    text_append(modules, own.data, own.size);
+}
+
 HdBytes modules_of_inputs(HdDriver *driver)
 {
     HdText modules = {.arena = driver->arena};
@@ -25,7 +38,7 @@ HdBytes modules_of_inputs(HdDriver *driver)
     const HdSource *source = driver->sources.items;
     VEC_FOR_EACH(arg, &driver->command.args) {
         if (arg->kind == ARG_LINK_INPUT) {
-            append_file(&modules, arg->text, kinds);
+            append_checked(driver, &modules, arg->text, kinds);
         } else if (arg->kind == ARG_SOURCE) {
             text_append(&modules, source->module.data, source->module.size);
             source++;

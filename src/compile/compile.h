@@ -64,7 +64,7 @@ typedef struct {
     HdDiags *diags;
     HdCompileOptions options;
     HdPhaseTime phases[PHASE_COUNT]; /* summed over all calls, for -ftime-report */
-    bool has_scalar_loops;           /* what cpu_generate said in the latest compile_cpu */
+    bool suits_c_compiler;           /* what cpu_generate said in the latest compile_cpu */
 } HdCompiler;
 
 /* ---- Units ---- */

@@ -94,7 +94,7 @@ static HdCompileStatus run_cpu(HdStage *stage, const void *context)
     HdText out = {.arena = stage->arena};
     HdCpuOptions options = compile_cpu_options(stage->options, input->variant);
     options.is_native = input->is_native;
-    stage->compiler->has_scalar_loops = cpu_generate(&out, program, stage->diags, &options);
+    stage->compiler->suits_c_compiler = cpu_generate(&out, program, stage->diags, &options);
     stage->output = text_bytes(&out);
     return compile_end_phase(stage, PHASE_GENERATE_CPU) ? COMPILE_OK : COMPILE_FAILED;
 }

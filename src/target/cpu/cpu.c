@@ -61,7 +61,7 @@ const char *const *cpu_compiler_flags(HdArena *arena, const HdCpuOptions *option
 }
 
 static HdKernelList plan_program(HdModule *program, HdDiags *diags, const HdCpuOptions *options,
-                                 bool *has_scalar_loops)
+                                 bool *suits_c_compiler)
 {
     HdUses uses = uses_analyze(program);
     HdKernelList kernels = {0};
@@ -78,7 +78,7 @@ static HdKernelList plan_program(HdModule *program, HdDiags *diags, const HdCpuO
         if (!ir_is_grid_kernel(fn))
             services_insert_yields(fn, &uses);
         HdPlanned planned = plan_function(fn, &uses, diags, options);
-        *has_scalar_loops |= planned.has_scalar_loops;
+        *suits_c_compiler |= planned.suits_c_compiler;
         if (fn->kernel && !ir_is_grid_kernel(fn))
             kernel++->reads_extents = planned.reads_extents;
     }
@@ -96,8 +96,8 @@ bool cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOpt
     opt_refuse_regions(program, "cpu", options->is_named ? diags : NULL);
 
     HdGridList grids = grid_plan(program, diags, options);
-    bool has_scalar_loops = false;
-    HdKernelList kernels = plan_program(program, diags, options, &has_scalar_loops);
+    bool suits_c_compiler = false;
+    HdKernelList kernels = plan_program(program, diags, options, &suits_c_compiler);
     /* Outlining adds functions, which get their turn in the same loop. */
     for (uint32_t i = 0; i < program->symbols.count; i++) {
         HdFunc *fn = program->symbols.items[i]->func;
@@ -119,5 +119,5 @@ bool cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOpt
         x86_generate(out, &planned, diags, &whole);
     else
         print_program(out, &planned, options);
-    return has_scalar_loops;
+    return suits_c_compiler;
 }

@@ -26,5 +26,5 @@ const char *const *cpu_compiler_flags(HdArena *arena, const HdCpuOptions *option
 
 /* Consumes a linked whole program without undefined symbols, which need not be optimised yet.
  * The C includes <heddle/cpu_abi.h> and other headers of that folder. Returns whether it leaves
- * loops scalar that the C compiler may well improve. */
+ * scalar code that the C compiler may well improve. */
 bool cpu_generate(HdText *out, HdModule *program, HdDiags *diags, const HdCpuOptions *options);

@@ -98,12 +98,12 @@ static HdCompileStatus start_variant(HdDriver *driver, HdImageBuild *build, HdCp
 }
 
 /* Native code is made in a hundredth of the time and is about as fast where it is vectorised. But
- * tools cannot see into it, and the host compiler does more with scalar loops. */
+ * tools cannot see into it, and the host compiler does more with scalar code. */
 static bool prefers_native(const HdDriver *driver)
 {
     const HdCompiler *compiler = &driver->compiler;
     const HdCommand *command = &driver->command;
-    return !command->cpu_backend && !compiler->has_scalar_loops && compiler->options.level > 0 &&
+    return !command->cpu_backend && !compiler->suits_c_compiler && compiler->options.level > 0 &&
            !compiler->options.line_markers && !compiler->options.forced_lanes &&
            !command_has(command, "-fsanitize=*") && !command_has(command, "-save-temps*");
 }

@@ -99,7 +99,7 @@ static uint32_t choose_lanes(HdPlanner *p, const HdInst *simd, uint32_t most)
     if (p->options->variant == CPU_BASELINE || is_short_version(p, simd))
         return choice.lanes;
     if (choice.reason) {
-        p->planned.has_scalar_loops |= nest_find_own(p->fn, simd, IR_LOOP).count > 0;
+        p->planned.suits_c_compiler |= nest_find_own(p->fn, simd, IR_LOOP).count > 0;
         diag_remark(p->diags, REMARK_VECTORIZE, false, simd->loc, "not vectorised: %s",
                     choice.reason);
         if (choice.obstacle && choice.obstacle->loc.line != simd->loc.line)
@@ -115,7 +115,7 @@ static void plan_simd(HdPlanner *p, HdInst *simd)
 {
     if (!p->options->forced_lanes && !p->options->is_native && !reason_for_scalar_code(p, simd) &&
         interleaved_suits_c_compiler(p->fn, simd)) {
-        p->planned.has_scalar_loops = true;
+        p->planned.suits_c_compiler = true;
         if (!is_short_version(p, simd))
             diag_remark(p->diags, REMARK_VECTORIZE, true, simd->loc,
                         "left for the C compiler to vectorise, since its elements are narrow or "
@@ -131,7 +131,7 @@ static void plan_simd(HdPlanner *p, HdInst *simd)
         return;
     }
     schedule_own(p, simd, SCHEDULE_LANES, lanes);
-    vectorize(p->fn, simd, lanes);
+    p->planned.suits_c_compiler |= vectorize(p->fn, simd, lanes);
     opt_build_ssa_in(p->fn, p->focus);
 }
 
@@ -264,7 +264,7 @@ static void plan_numbered_threads(HdPlanner *p, HdInst *parallel)
         serialize(p, simd);
     } else {
         disable_spare_lanes(p, simd);
-        vectorize(p->fn, simd, lanes);
+        p->planned.suits_c_compiler |= vectorize(p->fn, simd, lanes);
         opt_build_ssa(p->fn);
     }
 
@@ -462,7 +462,7 @@ HdPlanned plan_function(HdFunc *fn, const HdUses *uses, HdDiags *diags, const Hd
 {
     HdPlanner p = {.fn = fn, .uses = uses, .diags = diags, .options = options, .focus = &fn->body};
     if (fn->kernel && !ir_is_grid_kernel(fn))
-        p.planned.has_scalar_loops = nest_find_own(fn, NULL, IR_LOOP).count;
+        p.planned.suits_c_compiler = nest_find_own(fn, NULL, IR_LOOP).count;
     if (ir_is_grid_kernel(fn))
         plan_phases(&p);
     else if (fn->kernel)

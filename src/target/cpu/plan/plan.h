@@ -49,8 +49,10 @@ void combine_in_team_order(HdFunc *fn, HdInst *teams, HdValue team_count);
 void combine_mark_team_scope(HdFunc *fn);
 
 typedef struct {
-    bool reads_extents;    /* of its arguments */
-    bool has_scalar_loops; /* within the iterations of a parallel loop, or outside any */
+    bool reads_extents; /* of its arguments */
+    /* It has scalar code that a C compiler may vectorise: a loop within the iterations of a
+     * parallel loop or outside any, or a lane's stores to a record. */
+    bool suits_c_compiler;
 } HdPlanned;
 
 /* plan.c: leaves no SIMD or WORKSHARE. A TEAMS or PARALLEL then has its final count as its first

@@ -320,7 +320,7 @@ static void emit_block(HdVectorizer *v, const HdBlock *block)
         abandon_lanes(v);
 }
 
-void vectorize(HdFunc *fn, HdInst *simd, uint32_t lanes)
+bool vectorize(HdFunc *fn, HdInst *simd, uint32_t lanes)
 {
     vec_place_private_memory(fn, simd, lanes);
     HdVectorizer v = {.fn = fn,
@@ -336,4 +336,5 @@ void vectorize(HdFunc *fn, HdInst *simd, uint32_t lanes)
     v.joins[simd->id].copy = ir_nullary(&v.b, IR_BLOCK, IR_VOID);
     emit_arm(&v, ir_arm(simd, 0), v.joins[simd->id].copy, 0);
     ir_remove(simd);
+    return v.stores_records;
 }

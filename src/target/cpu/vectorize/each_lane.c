@@ -8,7 +8,7 @@
 #include "opt/passes.h"
 #include "target/cpu/vectorize/vectorizer.h"
 
-enum { MAX_RUN_LENGTH = 256 };
+enum { MAX_RUN_LENGTH = 256, RECORD_FIELDS = 4 };
 
 typedef struct {
     HdVectorizer *v; /* whose builder stands before the loop */
@@ -241,9 +241,13 @@ HdInst *vec_emit_run_for_each_lane(HdVectorizer *v, HdInst *first)
     if (!last)
         return NULL;
 
-    for (inst = first; inst != last; inst = inst->next)
+    uint32_t stores = 1;
+    for (inst = first; inst != last; inst = inst->next) {
         if (!is_member(&run, inst))
             vec_emit_value(v, inst);
+        stores += ir_has(inst, OP_WRITES);
+    }
+    v->stores_records |= stores >= RECORD_FIELDS;
     HdBuilder after = v->b;
     HdLaneLoop loop = open_loop(v);
     clone_members(&run, &loop, first, last);

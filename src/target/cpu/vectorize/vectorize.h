@@ -27,5 +27,6 @@ bool vectorize_prefetch(HdFunc *fn);
 
 /* Replaces `simd` with vector code, and leaves variables for opt_build_ssa. Its workshares now have
  * one dimension, and in place of their chunks two operands for streaming stores: the iterations of
- * all teams, and the bytes that the caches would keep (or the constant 0). */
-void vectorize(HdFunc *fn, HdInst *simd, uint32_t lanes);
+ * all teams, and the bytes that the caches would keep (or the constant 0). Returns
+ * whether lanes store records one by one, whose fields a C compiler would pack into vectors. */
+bool vectorize(HdFunc *fn, HdInst *simd, uint32_t lanes);

@@ -52,6 +52,7 @@ typedef struct {
     HdForms *forms;
     HdJoin *joins;
     uint32_t *use_counts;
+    bool stores_records; /* lane by lane */
 } HdVectorizer;
 
 static inline const HdShape *vec_shape(const HdVectorizer *v, const HdInst *value)

@@ -105,7 +105,7 @@ static bool prefers_native(const HdDriver *driver)
     const HdCommand *command = &driver->command;
     return !command->cpu_backend && !compiler->suits_c_compiler && compiler->options.level > 0 &&
            !compiler->options.line_markers && !compiler->options.forced_lanes &&
-           !command_has(command, "-fsanitize=*") && !command_has(command, "-save-temps*");
+           !command_has(command, "-fsanitize=*") && !command_has_kind(command, ARG_KEEP);
 }
 
 /* Says nothing: the C printer has made the remarks, and stands in where this fails. */

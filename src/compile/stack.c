@@ -1,6 +1,7 @@
 #include "compile/stack.h"
 
-#include <pthread.h>
+#include "support/thread_stack.h"
+
 #include <sanitizer/common_interface_defs.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -16,10 +17,6 @@ enum { ROOM_NEEDED = 7 << 20, OWN_STACK_SIZE = 64 << 20, GUARD_SIZE = 64 << 10 }
 #pragma weak __sanitizer_finish_switch_fiber
 
 typedef struct {
-    uintptr_t low, high;
-} HdStack;
-
-typedef struct {
     HdStackTask *task;
     void *context;
     volatile HdCompileStatus status;
@@ -27,33 +24,26 @@ typedef struct {
 } HdVisit;
 
 /* The stack that the thread was last known to be on. It is empty until it is first needed. */
-static _Thread_local HdStack known;
+static _Thread_local HdStackBounds known;
 static _Thread_local HdVisit *arriving;
 
 /* For the first thread glibc would read a file in /proc. Its stack ends with the program's name. */
-static HdStack threads_stack(void)
+static HdStackBounds find_stack(void)
 {
     struct rlimit limit;
     if (gettid() == getpid() && getrlimit(RLIMIT_STACK, &limit) == 0) {
         uintptr_t high = getauxval(AT_EXECFN);
-        return (HdStack){high - (limit.rlim_cur < OWN_STACK_SIZE ? limit.rlim_cur : OWN_STACK_SIZE),
-                         high};
+        return (HdStackBounds){
+            high - (limit.rlim_cur < OWN_STACK_SIZE ? limit.rlim_cur : OWN_STACK_SIZE), high};
     }
-    pthread_attr_t attributes;
-    void *low = NULL;
-    size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &low, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    return (HdStack){(uintptr_t)low, (uintptr_t)low + size};
+    return thread_stack();
 }
 
 /* A program's own fiber lies outside its thread's stack, and has no room as far as we know. */
 static bool has_room(void)
 {
     if (!known.high)
-        known = threads_stack();
+        known = find_stack();
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     return here < known.high && here > known.low + ROOM_NEEDED;
 }
@@ -100,8 +90,8 @@ HdCompileStatus compile_on_deep_stack(HdStackTask *task, void *context)
         return COMPILE_OUT_OF_MEMORY;
     mprotect(stack, GUARD_SIZE, PROT_NONE);
     HdVisit visit = {task, context, COMPILE_FAILED, false};
-    HdStack callers = known;
-    known = (HdStack){(uintptr_t)stack + GUARD_SIZE, (uintptr_t)stack + OWN_STACK_SIZE};
+    HdStackBounds callers = known;
+    known = (HdStackBounds){(uintptr_t)stack + GUARD_SIZE, (uintptr_t)stack + OWN_STACK_SIZE};
     arriving = &visit;
     run_on(stack, &visit);
     arriving = NULL;

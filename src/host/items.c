@@ -56,9 +56,10 @@ static uint32_t count_repeats(const HdHostConstruct *c, const HdExpr *item)
     return may_have_gaps(c, item) ? count : 0;
 }
 
-static bool is_listed(const HdOmpMap *map)
+static const char *spell_stride(HdHostConstruct *c, const HdExpr *section)
 {
-    return map->mapper || openmp_is_iterated(map);
+    HdExpr *stride = openmp_stride(section);
+    return stride ? host_spell_integer(c, stride) : "1";
 }
 
 static const char *name_of(HdHostConstruct *c, const HdOmpMap *map)
@@ -128,7 +129,7 @@ static void write_map(HdHostConstruct *c, const HdOmpMap *map, bool is_added)
          part = openmp_subscripted_array(part)) {
         if (part->kind != EXPR_SECTION)
             continue;
-        const char *stride = openmp_stride(part) ? host_spell_integer(c, openmp_stride(part)) : "1";
+        const char *stride = spell_stride(c, part);
         put_item(c,
                  arena_printf(c->arena,
                               "(struct __heddle_item){__HEDDLE_REPEAT, 0, -1, 0, {0}, "
@@ -177,7 +178,7 @@ static void list_with_gaps(HdHostConstruct *c, const HdOmpMap *map)
     for (HdExpr *part = map->item; part; part = openmp_subscripted_array(part)) {
         if (part->kind != EXPR_SECTION)
             continue;
-        const char *stride = openmp_stride(part) ? host_spell_integer(c, openmp_stride(part)) : "1";
+        const char *stride = spell_stride(c, part);
         const char *index = arena_printf(c->arena, "__heddle_index_%u", c->temporary_count++);
         editor_line(c->editor, "long %s;", index);
         text_printf(&loops, "for (%s = 0; %s < (long)%s; %s++) ", index, index,
@@ -252,7 +253,7 @@ static void declare_list(HdHostConstruct *c)
     editor_line(c->editor, "__heddle_begin_list(&__heddle_list_%u, %s, %u);", c->id, fixed_items(c),
                 c->item_count);
     VEC_FOR_EACH(map, &offload->maps)
-        if (is_listed(map))
+        if (openmp_is_listed(map))
             list_map(c, map);
     if (offload->mappers.count) {
         editor_line(c->editor, "while (__heddle_next_element(&__heddle_list_%u))", c->id);
@@ -330,7 +331,7 @@ void host_declare_items(HdHostConstruct *c)
     const HdOmpOffload *offload = &c->directive->offload;
     uint32_t count = c->plan ? c->plan->overwrites.count : 0;
     VEC_FOR_EACH(map, &offload->maps)
-        count += is_listed(map) ? 0 : 1 + count_repeats(c, map->item);
+        count += openmp_is_listed(map) ? 0 : 1 + count_repeats(c, map->item);
     VEC_FOR_EACH(capture, &offload->captures)
         count += is_unmapped(capture);
     if (count)
@@ -340,7 +341,7 @@ void host_declare_items(HdHostConstruct *c)
         if (is_unmapped(&offload->captures.items[i]))
             write_unmapped(c, &offload->captures.items[i], i);
     VEC_FOR_EACH(map, &offload->maps)
-        if (!is_listed(map))
+        if (!openmp_is_listed(map))
             write_map(c, map, false);
     if (c->plan)
         VEC_FOR_EACH(overwrite, &c->plan->overwrites)

@@ -75,11 +75,11 @@ void lower_kernel_facts(HdLowering *l, HdKernelInfo *kernel, HdDecl *decl);
 
 /* An error, with notes on how device code gets there. */
 void lower_error(HdLowering *l, HdLoc loc, const char *format, ...) DIAG_FORMAT(3);
-/* "WHAT is not supported in device code". */
 /* False, with one error, once the unit has passed this limit or another. */
 bool lower_is_within(HdLowering *l, uint64_t amount, const char *what, uint32_t limit);
 /* The same for the size of the function. */
 bool lower_has_room(HdLowering *l);
+/* "WHAT is not supported in device code". */
 void lower_unsupported(HdLowering *l, HdLoc loc, const char *what);
 
 /* Stops the program when it gets here, with this line and the message. */

@@ -2,6 +2,7 @@
 
 #include "support/format.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -95,4 +96,19 @@ HdBytes text_read_file(HdArena *arena, const char *path)
         arena_run_out(arena);
     errno = error;
     return error ? (HdBytes){0} : text_bytes(&text);
+}
+
+static bool is_in_word(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+const char *text_find_word(HdBytes text, const char *from, const char *word)
+{
+    const char *end = text.data + text.size;
+    size_t length = strlen(word);
+    for (const char *at = from; (at = memmem(at, (size_t)(end - at), word, length)); at++)
+        if ((at == text.data || !is_in_word(at[-1])) && !is_in_word(at[length]))
+            return at;
+    return NULL;
 }

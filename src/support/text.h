@@ -59,6 +59,10 @@ void text_put_quoted(HdText *text, const void *bytes, size_t size);
 const char *text_string(const HdText *text);
 HdBytes text_bytes(const HdText *text);
 
+/* The first place from `from` on where `word` has no letter, digit or `_` beside it; or NULL. A
+ * byte must follow the text. */
+const char *text_find_word(HdBytes text, const char *from, const char *word);
+
 static inline bool text_starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

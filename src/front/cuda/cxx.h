@@ -186,10 +186,10 @@ bool cxx_same_parameters(const HdType *a, const HdType *b);
 bool cxx_entity_is_dependent(const HdEntity *entity);
 bool cxx_same_arguments(HdEntityList a, HdEntityList b);
 bool cxx_same_argument(const HdEntity *a, const HdEntity *b);
-/* With the items of packs in their places. */
 /* The instances of a template that may have these arguments: HdEntity's, or HdFunction's. */
 typedef VEC(void *) HdInstances;
 HdInstances *cxx_instances_like(HdCxx *x, const void *primary, HdEntityList arguments);
+/* With the items of packs in their places. */
 HdEntityList cxx_flatten(HdCxx *x, HdEntityList arguments);
 const char *cxx_spell(HdCxx *x, const HdType *type);
 /* With the names of its scopes, and `arguments` unless that is NULL. */

@@ -136,6 +136,12 @@ void openmp_note_declaration(HdParser *p, HdDecl *decl)
         decl->on_device = VEC_LAST(&state->declare_blocks).on_device;
 }
 
+static bool is_mutable_global(const HdDecl *decl)
+{
+    return decl->kind == DECL_VARIABLE && decl->linkage != LINKAGE_NONE &&
+           !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST);
+}
+
 typedef struct {
     HdArena *arena;
     HdDeclList waiting;
@@ -145,9 +151,8 @@ static bool declare_referenced(void *context, HdExpr *expr)
 {
     Closure *closure = context;
     HdDecl *decl = expr->kind == EXPR_DECL ? expr->decl : NULL;
-    if (decl && decl->kind == DECL_VARIABLE && decl->storage == STORAGE_STATIC &&
-        decl->on_device == ON_DEVICE_UNDECLARED && decl->linkage != LINKAGE_NONE &&
-        !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST)) {
+    if (decl && is_mutable_global(decl) && decl->storage == STORAGE_STATIC &&
+        decl->on_device == ON_DEVICE_UNDECLARED) {
         decl->on_device = ON_DEVICE_ENTER;
         VEC_PUSH(closure->arena, &closure->waiting, decl);
     }
@@ -202,9 +207,7 @@ void openmp_share_variables(HdParser *p)
 {
     VEC_FOR_EACH(it, &p->unit->decls) {
         HdDecl *decl = *it;
-        if (decl->kind == DECL_VARIABLE && decl->on_device == ON_DEVICE_ENTER &&
-            decl->linkage != LINKAGE_NONE &&
-            !(type_innermost_element(decl->type)->qualifiers & QUAL_CONST))
+        if (decl->on_device == ON_DEVICE_ENTER && is_mutable_global(decl))
             decl->on_device = ON_DEVICE_LINK;
     }
 }

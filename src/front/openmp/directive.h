@@ -257,6 +257,12 @@ static inline bool openmp_is_iterated(const HdOmpMap *map)
     return map->clause && map->clause->iterators.count;
 }
 
+/* Whether the number of its items is only known when it runs. */
+static inline bool openmp_is_listed(const HdOmpMap *map)
+{
+    return map->mapper || openmp_is_iterated(map);
+}
+
 typedef struct {
     const char *kernel_name;    /* NULL for a data construct */
     VEC(HdOmpCapture) captures; /* in the order of the kernel's parameters */

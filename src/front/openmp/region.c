@@ -325,7 +325,7 @@ static void find_irregularity(HdOmpDirective *directive)
 {
     HdOmpOffload *offload = &directive->offload;
     VEC_FOR_EACH(map, &offload->maps) {
-        offload->has_list |= map->mapper || openmp_is_iterated(map);
+        offload->has_list |= openmp_is_listed(map);
         ast_visit_expr(&(HdVisitor){.expr = find_shape, .context = &offload->is_irregular},
                        map->item);
     }

@@ -5,6 +5,7 @@
 #include "runtime/transfer/ledger.h"
 #include "runtime/transfer/resolve.h"
 #include "runtime/transfer/transfer.h"
+#include "support/thread_stack.h"
 
 enum { MAX_LINKS = 4096 };
 
@@ -72,18 +73,6 @@ void ledger_abandon(void)
 
 static pthread_key_t exit_key;
 
-static HdRange find_stack(void)
-{
-    pthread_attr_t attributes;
-    void *begin = NULL;
-    size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &begin, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    return range_at((uintptr_t)begin, size);
-}
-
 /* Only a cancelled thread ends without settling. Its frames are gone, so nothing may be copied to
  * its stack. */
 static void end_thread(void *holder)
@@ -91,7 +80,8 @@ static void end_thread(void *holder)
     (void)holder;
     if (!__heddle_held)
         return;
-    HdRange stack = find_stack();
+    HdStackBounds bounds = thread_stack();
+    HdRange stack = {bounds.low, bounds.high};
     links_lock();
     resolve_on_host(stack, __HEDDLE_OVERWRITE, NULL);
     holder_settle(NULL);

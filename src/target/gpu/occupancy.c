@@ -2,7 +2,6 @@
 #include "target/gpu/occupancy.h"
 
 #include "support/align.h"
-
 #include "support/vec.h"
 
 enum {

@@ -1,21 +1,8 @@
 #include "tools/heddle/cmath.h"
 
-#include <ctype.h>
-
 bool cmath_names_std(HdBytes source)
 {
     return strstr(source.data, "std::") || strstr(source.data, "namespace std");
-}
-
-static bool has_word(HdBytes line, const char *word)
-{
-    const char *end = line.data + line.size;
-    size_t length = strlen(word);
-    for (const char *at = line.data; (at = memmem(at, (size_t)(end - at), word, length)); at++)
-        if ((at == line.data || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
-            !isalnum((unsigned char)at[length]) && at[length] != '_')
-            return true;
-    return false;
 }
 
 /* These include what they need. */
@@ -36,7 +23,8 @@ bool cmath_lean_will_do(HdBytes preprocessed)
         HdBytes line = {at, (size_t)((newline ? newline : end) - at)};
         if (text_starts_with(at, "# "))
             is_library = marks_library_header(line);
-        else if (!is_library && (has_word(line, "std") || has_word(line, "__gnu_cxx")))
+        else if (!is_library &&
+                 (text_find_word(line, at, "std") || text_find_word(line, at, "__gnu_cxx")))
             return false;
         at += line.size + 1;
     }

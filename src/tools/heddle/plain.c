@@ -15,19 +15,12 @@ typedef struct {
     HdWords folders, pending;
 } HdPlainSearch;
 
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 /* In source text, where macros may put a directive together. glibc's headers have `declare simd`.
  */
 static bool may_offload(HdBytes text)
 {
-    const char *end = text.data + text.size;
-    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), "omp", 3)); at++)
-        if ((at == text.data || !is_word_character(at[-1])) && !is_word_character(at[3]) &&
-            !text_starts_with(at, "omp declare simd"))
+    for (const char *at = text.data; (at = text_find_word(text, at, "omp")); at++)
+        if (!text_starts_with(at, "omp declare simd"))
             return true;
     static const char *const others[] = {"__builtin_current_arch", "device:", "host:"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
